@@ -1,0 +1,58 @@
+"""The one way to perform an analysis."""
+
+import secrets
+import time
+from dataclasses import replace
+
+import msgspec
+
+from phylogui.analysis.result import Result
+from phylogui.analysis.settings import Settings, TreeSettings, fields_of
+from phylogui.data.alignment import Alignment
+from phylogui.data.contents import Data
+from phylogui.data.soundness import require_sound
+from phylogui.data.tree_edits import rooted_on
+from phylogui.runtime.errors import Refusal, listed
+from phylogui.runtime.progress import Progress
+
+
+def run(data: Data, settings: Settings, progress: Progress | None = None, earlier: Result | None = None) -> Result:
+    """Check everything, then perform the analysis, or resume it from an `earlier` result that was stopped."""
+    progress = replace(progress or Progress(), lines=list(earlier.log if earlier else ()))
+    _validate(data, settings)
+    if settings.seed is None:
+        settings = msgspec.structs.replace(settings, seed=secrets.randbelow(1_000_000))
+    started = time.perf_counter()
+    result = settings.resume(data, progress, earlier) if earlier else settings.perform(data, progress)
+    result = _rooted(result, progress)
+    seconds = time.perf_counter() - started + (earlier.seconds if earlier else 0)
+    return replace(result, log=tuple(progress.lines), seconds=seconds)
+
+
+def _validate(data: Data, settings: Settings) -> None:
+    if not settings.fits(data):
+        held = f"{data.kind} data" if isinstance(data, Alignment) else "a distance matrix"
+        raise Refusal(f"{settings.title} cannot use {held}. Choose another method.")
+    if isinstance(data, Alignment):
+        require_sound(data)
+    for name, _, _, option in fields_of(type(settings)):
+        value = getattr(settings, name)
+        if value is None:
+            continue
+        if option.least is not None and not value >= option.least:
+            raise Refusal(f"{option.label} is {value}, but must be at least {option.least:,}.")
+        if option.most is not None and not value <= option.most:
+            raise Refusal(f"{option.label} is {value}, but must be at most {option.most:,}.")
+        if option.content == "taxa" and (unknown := sorted(set(value) - set(data.names))):
+            raise Refusal(f"{option.label}: the data has no taxon named {listed(unknown)}. Check the spelling.")
+
+
+def _rooted(result: Result, progress: Progress) -> Result:
+    settings = result.settings
+    if not (isinstance(settings, TreeSettings) and settings.outgroup and result.tree):
+        return result
+    try:
+        return replace(result, tree=rooted_on(result.tree, settings.outgroup))
+    except Refusal as refusal:  # the tree may have taken hours, so it is kept
+        progress.log(line := f"{refusal} The tree is left as it was built.")
+        return replace(result, summary=(*result.summary, line), values={**result.values, "outgroup_problem": line})

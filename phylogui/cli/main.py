@@ -1,0 +1,91 @@
+"""The entry point: a subcommand, or the window."""
+
+import argparse
+import gc
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from phylogui import __version__
+from phylogui.runtime.errors import Refusal, Stopped
+from phylogui.runtime.parallel import use_threads
+
+COMMANDS = {
+    "info": "say what a file holds",
+    "regions": "find the stable, unstable and insertion regions of an alignment",
+    "distances": "compute the distances between sequences",
+    "tree": "build a tree",
+    "score": "give the likelihood or the parsimony length of a tree",
+    "models": "choose a substitution model",
+    "consensus": "summarise a set of trees",
+    "convert": "write a file in another format",
+    "align": "align sequences",
+    "run": "run the unfinished analyses of a project",
+}
+REFUSED, FAULT, INTERRUPTED = 2, 1, 130
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    # Our threads run independent pieces. BLAS threads on top of them would only compete, and break --threads.
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ[variable] = "1"
+    if words is None:
+        words = sys.argv[1:]
+        gc.set_threshold(200_000)  # collecting during the imports costs a tenth of a short run
+    if words and words[0] in COMMANDS:
+        return _run_command(words[0], words[1:])
+    files = _window_parser().parse_args(words).files
+    from phylogui.gui.app import open_window
+
+    return open_window(files)
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    commands = "\n".join(f"  {name:<11}{purpose}" for name, purpose in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="phylogui",
+        usage="phylogui [FILE ...]\n       phylogui COMMAND [--help] ...",
+        description="Without a command, open the window.",
+        epilog=f"commands:\n{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("files", nargs="*", metavar="FILE", help="alignments, trees or a project to open")
+    parser.add_argument("--version", action="version", version=f"PhyloGUI {__version__}")
+    return parser
+
+
+def _run_command(name: str, words: Sequence[str]) -> int:
+    from phylogui.cli.options import command_parser
+    from phylogui.cli.output import print_report, terminal_progress
+
+    command = importlib.import_module(f"phylogui.cli.commands.{name}")
+    parser = command_parser(name, COMMANDS[name])
+    command.add_arguments(parser)
+    arguments = parser.parse_args(words)
+    if arguments.threads:
+        use_threads(arguments.threads)
+    try:
+        with terminal_progress(quiet=arguments.json) as progress:
+            report = command.execute(arguments, progress)
+        print_report(report, arguments.json)
+    except Refusal as refusal:
+        return _fail(str(refusal), REFUSED)
+    except BrokenPipeError:  # the reader, such as `head`, has all it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        return _fail(f"{error.filename or 'A file'}: {error.strerror or error}.", REFUSED)
+    except MemoryError:
+        return _fail("There is not enough memory for this job. Use fewer taxa, columns or threads.", REFUSED)
+    except (Stopped, KeyboardInterrupt):
+        return _fail("Stopped.", INTERRUPTED)
+    except Exception as error:
+        if os.environ.get("PHYLOGUI_DEBUG"):
+            raise
+        return _fail(f"This is a fault in PhyloGUI: {error!r}. Set PHYLOGUI_DEBUG=1 for the details.", FAULT)
+    return 0
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"phylogui: {message}", file=sys.stderr)
+    return status

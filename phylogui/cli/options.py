@@ -1,0 +1,87 @@
+"""Command-line options, derived from the declarations in the settings."""
+
+import argparse
+import csv
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from phylogui.analysis.settings import Field, Settings, fields_of
+from phylogui.formats.files import read_text, read_trees
+from phylogui.formats.newick import to_newick
+from phylogui.runtime.errors import Refusal
+
+Kind = TypeVar("Kind", bound=Settings)
+
+
+def command_parser(name: str, purpose: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog=f"phylogui {name}", description=f"{purpose.capitalize()}.")
+    common = parser.add_argument_group("options of every command")
+    common.add_argument("--json", action="store_true", help="print one JSON object, and nothing else")
+    common.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same result")
+    common.add_argument("--threads", type=_thread_count, metavar="N", help="default: all cores")
+    return parser
+
+
+def _thread_count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of 1 or more")
+    return int(text)
+
+
+def name_list(text: str) -> tuple[str, ...]:
+    """Names with commas between them. A name that holds a comma goes in double quotes."""
+    return tuple(name for name in next(csv.reader([text], skipinitialspace=True), []) if name)
+
+
+def add_settings(parser: argparse.ArgumentParser, kinds: Iterable[type[Settings]], skip: Collection[str] = ()) -> None:
+    """Add an option for each field of these analyses. Fields of the same name share one."""
+    by_name: dict[str, list[Field]] = {}
+    for kind in kinds:
+        for field in fields_of(kind):
+            if field.name not in ("seed", *skip):
+                by_name.setdefault(field.name, []).append(field)
+    parser.set_defaults(setting_names=tuple(by_name))
+    for name, fields in by_name.items():
+        explanation = " ".join(dict.fromkeys(field.option.help for field in fields))
+        parser.add_argument(_flag(name), help=explanation.replace("%", "%%"), **_how_to_parse(fields))
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _how_to_parse(fields: list[Field]) -> dict[str, Any]:
+    first = fields[0]
+    if first.option.choices:
+        choices = {choice.lower(): choice for field in fields for choice in field.option.choices}
+        return {"choices": list(choices.values()), "type": lambda text: choices.get(text.lower(), text)}
+    if first.option.content in ("tree", "file"):
+        return {"type": Path, "metavar": "FILE"}
+    if first.type is bool:
+        return {"action": argparse.BooleanOptionalAction}
+    if first.type is tuple:
+        return {"type": name_list, "metavar": "A,B"}
+    return {"type": first.type, "metavar": {int: "N", float: "X"}.get(first.type)}
+
+
+def settings_from(arguments: argparse.Namespace, kind: type[Kind], **fixed: Any) -> Kind:
+    """The settings that the user's options describe. An option that this analysis lacks is refused, never ignored."""
+    fields = {field.name: field for field in fields_of(kind)}
+    values = {}
+    for name in (*arguments.setting_names, "seed"):
+        if (value := getattr(arguments, name)) is None:
+            continue
+        if name not in fields:
+            raise Refusal(f"{_flag(name)} does not apply to {kind.title.lower()}. Leave it out.")
+        values[name] = _value(fields[name], value)
+    return kind(**values | fixed)
+
+
+def _value(field: Field, given: Any) -> Any:
+    option = field.option
+    if option.choices and given not in option.choices:
+        raise Refusal(f"{_flag(field.name)} {given} does not apply here. Use one of: {', '.join(option.choices)}.")
+    if option.content == "tree":
+        return "\n".join(to_newick(tree) for tree in read_trees(given))
+    return read_text(given) if option.content == "file" else given

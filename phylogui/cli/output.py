@@ -1,0 +1,63 @@
+"""What a subcommand shows: progress while it runs, then a report."""
+
+import signal
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import Any, NamedTuple
+
+import msgspec
+
+from phylogui.runtime.progress import Listener, Progress
+
+
+class Report(NamedTuple):
+    """`values` for `--json` (arrays are allowed), and `text` for people. A long text can be given as a function."""
+
+    values: Mapping[str, Any]
+    text: str | Callable[[], str]
+
+
+def print_report(report: Report, as_json: bool) -> None:
+    if as_json:
+        text = msgspec.json.encode(report.values, enc_hook=lambda array: array.tolist()).decode()
+    else:
+        text = report.text if isinstance(report.text, str) else report.text()
+    sys.stdout.buffer.write(f"{text}\n".encode())  # UTF-8 on every platform, so that no name is lost
+    sys.stdout.flush()
+
+
+class _Log(Listener):
+    def on_log(self, line: str) -> None:
+        print(line, file=sys.stderr)
+
+
+class _Bar(_Log):
+    def __init__(self, stack: ExitStack) -> None:
+        from rich import console, progress
+
+        columns = progress.TextColumn("{task.description}", markup=False), progress.BarColumn()
+        self._bar = progress.Progress(
+            *columns, progress.TimeRemainingColumn(), console=console.Console(stderr=True), transient=True
+        )
+        self._task = stack.enter_context(self._bar).add_task("", total=1)
+
+    def on_progress(self, fraction: float, status: str) -> None:
+        self._bar.update(self._task, completed=fraction, description=status or None)
+
+    def on_log(self, line: str) -> None:
+        self._bar.console.out(line, highlight=False)
+
+
+@contextmanager
+def terminal_progress(quiet: bool) -> Iterator[Progress]:
+    """Log lines and a bar on stderr. The first Ctrl+C acts like Stop in the window, and the second gives up."""
+    with ExitStack() as stack:
+        progress = Progress(Listener() if quiet else _Bar(stack) if sys.stderr.isatty() else _Log())
+
+        def stop(*_: object) -> None:
+            progress.stop.set()
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+        stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, stop))
+        yield progress

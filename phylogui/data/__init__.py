@@ -1,0 +1,1 @@
+"""Immutable, array-backed values: alphabets, alignments, trees and distance matrices."""

@@ -1,0 +1,19 @@
+"""What a file holds, and so what an analysis can start from."""
+
+from dataclasses import dataclass
+
+from phylogui.data.alignment import Alignment
+from phylogui.data.matrix import DistanceMatrix
+from phylogui.data.tree import Tree
+
+Data = Alignment | DistanceMatrix
+
+
+@dataclass(frozen=True)
+class Contents:
+    """`remarks` tell the user of anything that the reader had to interpret."""
+
+    alignment: Alignment | None = None
+    trees: tuple[Tree, ...] = ()
+    matrix: DistanceMatrix | None = None
+    remarks: tuple[str, ...] = ()

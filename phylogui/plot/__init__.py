@@ -1,0 +1,1 @@
+"""Figures and tree layouts, without Qt."""

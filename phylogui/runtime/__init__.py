@@ -1,0 +1,1 @@
+"""What every layer needs: refusals, progress, threads and compiled kernels."""

@@ -1,0 +1,72 @@
+"""The project's one Numba decorator, and the cache behind it."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Enough to vectorise sums. Full fastmath would also assume that there are no infinities or NaNs.
+_REORDERED_ARITHMETIC = {"reassoc", "contract", "nsz", "arcp"}
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("PHYLOGUI_CACHE") or platformdirs.user_cache_dir("phylogui")) / "kernels"
+
+
+@cache
+def _fingerprint(module_name: str) -> str:
+    """A hash of a module's source and of the kernels it imports, since Numba misses changes in other files."""
+    module = sys.modules[module_name]
+    digest = hashlib.sha256(Path(module.__file__ or "").read_bytes())
+    for name in sorted(_kernel_sources(module) - {module_name}):
+        digest.update(_fingerprint(name).encode())
+    return digest.hexdigest()[:12]
+
+
+def _kernel_sources(module: ModuleType) -> set[str]:
+    homes = (
+        value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
+        for value in vars(module).values()
+    )
+    return {home for home in homes if isinstance(home, str) and home.startswith("phylogui.") and _compiles(home)}
+
+
+def _compiles(module_name: str) -> bool:
+    return module_name == __name__ or any(name in vars(sys.modules[module_name]) for name in ("kernel", "intrinsic"))
+
+
+def kernel(*, vectorize: bool = False, inline: bool = False, allocates: bool = True) -> Callable[[Function], Function]:
+    """Compile a function on first use, cache it on disk, and run it without the GIL.
+
+    `vectorize` lets float sums be reordered. `inline` pastes a small helper into its callers. `allocates=False` drops
+    reference counting, which otherwise costs more than a short kernel that takes a tuple of arrays; such a kernel and
+    its callees cannot create or return arrays.
+    """
+
+    def decorate(function: Function) -> Function:
+        others = numba.config.CACHE_DIR
+        numba.config.CACHE_DIR = str(cache_folder() / _fingerprint(function.__module__))
+        try:
+            compiler = numba.njit(
+                cache=True,
+                nogil=True,
+                error_model="numpy",
+                fastmath=_REORDERED_ARITHMETIC if vectorize else False,
+                forceinline=inline,
+                no_cfunc_wrapper=True,
+                _nrt=allocates,
+            )
+            return cast(Function, compiler(function))
+        finally:
+            numba.config.CACHE_DIR = others
+
+    return decorate

@@ -1,0 +1,1 @@
+"""Examples, rate matrices and icons."""

@@ -1,0 +1,44 @@
+"""Random trees and alignments for tests and benchmarks."""
+
+import numpy as np
+
+from phylogui.data.alignment import Alignment
+from phylogui.data.alphabet import DNA
+from phylogui.data.tree import Tree
+
+
+def random_tree(taxa, seed=0, mean_length=0.1, rooted=False):
+    """Tips t0, t1, … joined at random, with exponential lengths."""
+    rng = np.random.default_rng(seed)
+    parent, loose = [-1] * taxa, list(range(taxa))
+    while len(loose) > 1:
+        for _ in range(3 if len(loose) == 3 and not rooted else 2):
+            pick = rng.integers(len(loose))
+            loose[pick], loose[-1] = loose[-1], loose[pick]
+            parent[loose.pop()] = len(parent)
+        loose.append(len(parent))
+        parent.append(-1)
+    length = np.append(rng.exponential(mean_length, len(parent) - 1), np.nan)
+    return Tree.from_parents(np.array(parent), length, [f"t{i}" for i in range(taxa)], rooted)
+
+
+def evolved(tree, columns, seed=0, alphabet=DNA, alpha=None):
+    """Sequences evolved on a tree with equal exchange rates and, given `alpha`, gamma rates among columns."""
+    rng = np.random.default_rng(seed)
+    size = alphabet.size
+    rates = rng.gamma(alpha, 1 / alpha, columns) if alpha else np.ones(1)
+    states = rng.integers(size, size=(tree.node_count, columns), dtype=np.uint8)
+    for node in range(1, tree.node_count):
+        kept = rng.random(columns) < np.exp(-tree.length[node] * rates * size / (size - 1))
+        np.copyto(states[node], states[tree.parent[node]], where=kept)
+    return Alignment(tree.tip_names, np.frombuffer(alphabet.states.encode(), np.uint8)[states[tree.tips]], (alphabet,))
+
+
+def path_lengths(tree):
+    """The distance between every two tips, by walking up from both: {(name, name): length}."""
+
+    def climb(node):
+        return {node} | climb(int(tree.parent[node])) if node else set()
+
+    paths = {tree.labels[tip]: climb(int(tip)) for tip in tree.tips}
+    return {(a, b): sum(tree.length[node] for node in paths[a] ^ paths[b]) for a in paths for b in paths}
