@@ -1,0 +1,27 @@
+"""What the program remembers between starts."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+from PySide6.QtCore import QSettings
+
+_MOST_RECENT_FILES = 8
+
+
+def home_folder() -> Path:
+    return Path(os.environ.get("PHYLOGUI_HOME") or platformdirs.user_data_dir("phylogui"))
+
+
+def preferences() -> QSettings:
+    return QSettings(str(home_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+
+
+def recent_files() -> list[Path]:
+    stored = preferences().value("recent", [], list)
+    return [Path(name) for name in stored] if isinstance(stored, list) else []
+
+
+def remember_file(path: Path) -> None:
+    paths = dict.fromkeys([path.absolute(), *recent_files()])
+    preferences().setValue("recent", [str(each) for each in paths][:_MOST_RECENT_FILES])

@@ -1,0 +1,1 @@
+"""Extra tabs for results, one module for each family of methods."""

@@ -1,0 +1,39 @@
+"""What the window hands to the tabs of a result."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtWidgets import QWidget
+
+from phylogui.analysis.result import Result
+from phylogui.analysis.settings import Settings
+from phylogui.data.contents import Data
+from phylogui.data.tree import Tree
+from phylogui.gui.selection import Selection
+
+if TYPE_CHECKING:
+    from phylogui.gui.alignment.view import AlignmentView
+    from phylogui.gui.tree.view import TreeView
+
+
+class Page(NamedTuple):
+    """A tab beside the alignment. `build` is called when it is first shown, and the widget is deleted when the user
+    turns to another result. Slow content goes in a `Deferred`."""
+
+    title: str
+    build: Callable[[], QWidget]
+
+
+@dataclass(frozen=True)
+class ResultContext:
+    """`data` is exactly what the result came from. `trees` are the project's other trees, by their titles. `analyse`
+    queues another analysis of the same data, which adds a result."""
+
+    data: Data
+    result: Result
+    selection: Selection
+    alignment_view: "AlignmentView"
+    tree_view: "TreeView"
+    trees: Mapping[str, Tree]
+    analyse: Callable[[Settings], None]

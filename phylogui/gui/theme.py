@@ -1,0 +1,96 @@
+"""Light and dark looks. Widgets that paint themselves read their palette, and redraw on `QEvent.PaletteChange`."""
+
+from string import Template
+from typing import NamedTuple
+
+import qtawesome
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+THEMES = ("system", "light", "dark")
+
+
+class Colors(NamedTuple):
+    window: str
+    base: str
+    stripe: str
+    button: str
+    line: str
+    text: str
+    muted: str
+    accent: str
+    on_accent: str
+    warning: str
+
+
+_LIGHT = Colors(
+    "#f4f5f7", "#ffffff", "#f7f8fa", "#fbfbfc", "#d5d9df", "#1d232b", "#5d6673", "#0b6bb5", "#ffffff", "#fdf3d8"
+)
+_DARK = Colors(
+    "#25292f", "#1a1d21", "#202328", "#343941", "#414750", "#e4e7eb", "#a0a8b4", "#62aeea", "#10151b", "#453a1c"
+)
+
+# Only widgets with a `role` are styled, so that all others keep the platform's metrics and follow the palette.
+_STYLE = Template("""
+QLabel[role="hint"] { color: $muted; }
+QLabel[role="heading"] { font-weight: 600; }
+QFrame[role="notice"] { background: $warning; border-bottom: 1px solid $line; }
+QPushButton[role="primary"] {
+    background: $accent; color: $on_accent; border: 2px solid $accent; border-radius: 5px;
+    padding: 6px 16px; font-weight: 600;
+}
+QPushButton[role="primary"]:focus, QPushButton[role="primary"]:hover { border-color: $text; }
+QPushButton[role="primary"]:disabled { background: $line; border-color: $line; color: $muted; }
+QPushButton[role="link"] {
+    color: $accent; border: 1px solid transparent; border-radius: 4px; padding: 4px 6px; text-align: left;
+}
+QPushButton[role="link"]:hover { background: $window; }
+QPushButton[role="link"]:focus { border-color: $accent; }
+""")
+
+
+def is_dark() -> bool:
+    return QGuiApplication.palette().window().color().lightness() < 128
+
+
+def colors() -> Colors:
+    return _DARK if is_dark() else _LIGHT
+
+
+def icon(name: str) -> QIcon:
+    """A Material Design icon, such as "folder-open-outline", in a grey that reads in both themes."""
+    return qtawesome.icon(f"mdi6.{name}", color="#7c8694", color_disabled=QColor(124, 134, 148, 90))
+
+
+def apply_theme(theme: str) -> None:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+    hints = application.styleHints()
+    hints.setColorScheme(schemes.get(theme, Qt.ColorScheme.Unknown))
+    chosen = _DARK if schemes.get(theme, hints.colorScheme()) == Qt.ColorScheme.Dark else _LIGHT
+    application.setStyleSheet("")  # widgets under a style sheet would keep their old palette
+    application.setStyle("Fusion")
+    application.setPalette(_palette(chosen))
+    application.setStyleSheet(_STYLE.substitute(chosen._asdict()))
+
+
+def _palette(chosen: Colors) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(chosen.button), QColor(chosen.window))
+    texts = role.WindowText, role.Text, role.ButtonText, role.ToolTipText
+    for color, roles in (
+        (chosen.base, (role.Base, role.ToolTipBase)),
+        (chosen.stripe, (role.AlternateBase,)),
+        (chosen.line, (role.Mid,)),
+        (chosen.text, texts),
+        (chosen.muted, (role.PlaceholderText,)),
+        (chosen.accent, (role.Highlight, role.Accent, role.Link)),
+        (chosen.on_accent, (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(color))
+    for each in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#858d98"))
+    return palette

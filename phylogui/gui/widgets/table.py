@@ -1,0 +1,137 @@
+"""A sortable table that can be copied and exported."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QHBoxLayout, QTableView, QVBoxLayout, QWidget
+
+from phylogui.formats.tables import csv_text, write_csv
+from phylogui.gui.widgets.files import export
+from phylogui.gui.widgets.text import button, label
+
+Column = Sequence[Any] | np.ndarray
+Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+_WIDEST_COLUMN = 320
+
+
+def _is_absent(value: Any) -> bool:
+    return value is None or value != value
+
+
+class _Model(QAbstractTableModel):
+    """Formats only the cells in view, and sorts through `order`, so a million rows cost little."""
+
+    def __init__(self, parent: QWidget, columns: Mapping[str, Column], formats: Mapping[str, str]) -> None:
+        super().__init__(parent)
+        self.header, self.columns = list(columns), list(columns.values())
+        self.formats = formats
+        self.order = np.arange(len(self.columns[0]) if self.columns else 0)
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.header)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        is_title = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self.header[section] if is_title else None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.TextAlignmentRole):
+            return None
+        value = self.columns[index.column()][self.order[index.row()]]
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter if isinstance(value, Real) else None
+        if _is_absent(value):
+            return ""
+        usual = "," if isinstance(value, Integral) else ".4g" if isinstance(value, Real) else ""
+        return format(value, self.formats.get(self.header[index.column()], usual))
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        if column < 0:
+            return
+        values = np.asarray(self.columns[column])
+        absent = (values != values) | np.equal(values, np.array(None)) if values.dtype.kind in "fO" else False
+        absent = np.broadcast_to(absent, len(values))
+        present = np.flatnonzero(~absent)
+        present = present[np.argsort(values[present], kind="stable")]
+        self.beginResetModel()
+        self.order = np.append(present[:: 1 if order == Qt.SortOrder.AscendingOrder else -1], np.flatnonzero(absent))
+        self.endResetModel()
+
+    def rows(self, order: Sequence[int] | np.ndarray) -> Iterator[list[Any]]:
+        for row in order:
+            yield ["" if _is_absent(column[row]) else column[row] for column in self.columns]
+
+
+class Table(QWidget):
+    """`columns` maps each heading to its values; None and NaN show as blanks. `formats` maps a heading to a format
+    such as ".2f". Signals give rows as places in the columns, however the user has sorted them. Add your own
+    buttons to `footer`."""
+
+    rows_selected = Signal(list)
+    row_activated = Signal(int)
+
+    def __init__(
+        self, columns: Mapping[str, Column], name: str, formats: Mapping[str, str] | None = None, caption: str = ""
+    ) -> None:
+        super().__init__()
+        self._name, self._formats = name, formats or {}
+        self.view = QTableView(alternatingRowColors=True, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self.view.setAccessibleName(name)
+        self.view.setFrameShape(QTableView.Shape.NoFrame)
+        self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.view.verticalHeader().hide()
+        self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self.view.horizontalHeader().setResizeContentsPrecision(30)
+        self.view.horizontalHeader().setHighlightSections(False)
+        self.view.activated.connect(lambda index: self.row_activated.emit(int(self._model.order[index.row()])))
+        self._add_copying()
+        self.caption = label(caption, "hint")
+        self.footer = QHBoxLayout()
+        self.footer.setContentsMargins(8, 0, 8, 6)
+        self.footer.addWidget(self.caption, 1)
+        self.footer.addWidget(button("Export table…", self._export))
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.view, 1)
+        layout.addLayout(self.footer)
+        self.set_columns(columns)
+
+    def set_columns(self, columns: Mapping[str, Column]) -> None:
+        earlier, self._model = self.view.model(), _Model(self, columns, self._formats)
+        self.view.setModel(self._model)
+        if earlier:
+            earlier.deleteLater()
+        self.view.selectionModel().selectionChanged.connect(lambda: self.rows_selected.emit(self.selected_rows()))
+        self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.view.setSortingEnabled(True)
+        for column in range(min(len(columns), 30)):  # the first screen; measuring a wide matrix would take long
+            self.view.resizeColumnToContents(column)
+            self.view.setColumnWidth(column, min(self.view.columnWidth(column) + 8, _WIDEST_COLUMN))
+
+    def selected_rows(self) -> list[int]:
+        spans = self.view.selectionModel().selection().toList()
+        shown = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
+        return self._model.order[shown].tolist()
+
+    def _add_copying(self) -> None:
+        copy = QAction("Copy", self.view)
+        copy.setShortcut(QKeySequence.StandardKey.Copy)
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        copy.triggered.connect(self._copy)
+        self.view.addAction(copy)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(csv_text(self._model.header, self._model.rows(self.selected_rows())))
+
+    def _export(self) -> None:
+        header, rows = self._model.header, self._model.rows(self._model.order)
+        export(self, "Export table", self._name, {"CSV": ".csv"}, lambda path: write_csv(path, header, rows))

@@ -1,0 +1,34 @@
+"""Labels and buttons. Their text is never read as markup, since it may hold the user's names."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QPushButton
+
+
+def label(text: str = "", role: Literal["", "hint", "heading"] = "") -> QLabel:
+    """Plain text that wraps and can be copied."""
+    widget = QLabel(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+    widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    widget.setProperty("role", role)
+    return widget
+
+
+def button(text: str, action: Callable[[], object], role: Literal["", "primary", "link"] = "") -> QPushButton:
+    widget = QPushButton(text.replace("&", "&&"))
+    widget.setProperty("role", role)
+    widget.clicked.connect(lambda: action())
+    if role == "link":
+        widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    return widget
+
+
+def tooltip(text: str) -> str:
+    """Tooltips guess at markup, so give them markup that shows this text as it is."""
+    return f"<p style='white-space:pre-wrap'>{escape(text)}</p>" if text else ""
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

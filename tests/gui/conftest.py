@@ -1,0 +1,1 @@
+from tests.gui.fixtures import *  # noqa: F403

@@ -1,0 +1,31 @@
+"""Fixtures for every test that opens a widget."""
+
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
+
+from phylogui.gui.workers import running_tasks
+
+QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """Keeps tests away from the user's preferences and unsaved work."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("PHYLOGUI_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def no_leaked_thread(qtbot, own_home):
+    before = set(threading.enumerate())
+    yield
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    qtbot.waitUntil(lambda: not running_tasks(), timeout=120_000)
+    gc.collect(1)
+    # Python lists a QThread that once asked for its identity as a dummy, for ever.
+    leaked = [each for each in set(threading.enumerate()) - before if not each.name.startswith("Dummy")]
+    assert not leaked, f"The test left threads running: {leaked}"
