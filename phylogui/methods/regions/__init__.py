@@ -1,0 +1,1 @@
+"""Methods built on the stable and unstable regions of an alignment."""
