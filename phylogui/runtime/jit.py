@@ -1,4 +1,4 @@
-"""The project's one Numba decorator, and the cache behind it."""
+"""The project's Numba decorators, and the cache behind them."""
 
 import hashlib
 import os
@@ -41,7 +41,14 @@ def _kernel_sources(module: ModuleType) -> set[str]:
 
 
 def _compiles(module_name: str) -> bool:
-    return module_name == __name__ or any(name in vars(sys.modules[module_name]) for name in ("kernel", "intrinsic"))
+    return module_name == __name__ or any(
+        name in vars(sys.modules[module_name]) for name in ("kernel", "step", "inlined", "intrinsic")
+    )
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    compiler = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+    return cast(Function, compiler(function))
 
 
 def kernel(*, vectorize: bool = False, inline: bool = False, allocates: bool = True) -> Callable[[Function], Function]:
@@ -56,17 +63,19 @@ def kernel(*, vectorize: bool = False, inline: bool = False, allocates: bool = T
         others = numba.config.CACHE_DIR
         numba.config.CACHE_DIR = str(cache_folder() / _fingerprint(function.__module__))
         try:
-            compiler = numba.njit(
-                cache=True,
-                nogil=True,
-                error_model="numpy",
-                fastmath=_REORDERED_ARITHMETIC if vectorize else False,
-                forceinline=inline,
-                no_cfunc_wrapper=True,
-                _nrt=allocates,
-            )
-            return cast(Function, compiler(function))
+            fastmath = _REORDERED_ARITHMETIC if vectorize else False
+            return _compiled(function, cache=True, fastmath=fastmath, forceinline=inline, _nrt=allocates)
         finally:
             numba.config.CACHE_DIR = others
 
     return decorate
+
+
+def step(function: Function) -> Function:
+    """A part of a kernel, which allocates nothing and which Python never calls: it compiles much faster for that."""
+    return _compiled(function, no_cpython_wrapper=True, _nrt=False)
+
+
+def inlined(function: Function) -> Function:
+    """A `step` that is pasted into its callers, so that their constants specialise it."""
+    return _compiled(function, no_cpython_wrapper=True, _nrt=False, forceinline=True)

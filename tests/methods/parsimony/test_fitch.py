@@ -1,0 +1,30 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from phylogui.methods.parsimony.fitch import add_taxa, spr_round, target_rows, tree_length
+from phylogui.methods.parsimony.planes import fitch_for
+from phylogui.methods.topology import to_tree, unlinked
+
+
+def naive_length(back, masks):
+    tree = to_tree(back, [str(row) for row in range(len(masks))])
+    sets, steps = {tip: masks[int(tree.labels[tip])] for tip in tree.tips}, 0
+    for node in range(tree.node_count - 1, 0, -1):
+        other = sets.get(tree.parent[node], sets[node])
+        steps += np.count_nonzero(other & sets[node] == 0)
+        sets[tree.parent[node]] = np.where(other & sets[node], other & sets[node], other | sets[node])
+    return steps
+
+
+@given(st.integers(3, 15), st.sampled_from([2, 4, 20]), st.integers(0, 999))
+def test_addition_and_spr_keep_count_of_the_true_length(taxa, states, seed):
+    rng = np.random.default_rng(seed)
+    masks = (1 << rng.integers(states, size=(taxa, 300)) | (rng.random((taxa, 300)) < 0.1)).astype(np.uint32)
+    fitch, back = fitch_for([(masks, 1), (masks[:, :7], 3)]), unlinked(taxa)
+    weighted = np.hstack([masks, *[masks[:, :7]] * 3])
+    add_taxa(fitch, back, rng.permutation(taxa), 0, taxa)
+    before = tree_length(fitch, back)
+    assert before == naive_length(back, weighted)
+    saved = spr_round(fitch, back, np.arange(3 * taxa, len(back)), 20, target_rows(back))
+    assert before - saved == tree_length(fitch, back) == naive_length(back, weighted)
