@@ -1,0 +1,1 @@
+"""The data check and the preparing of data, as the window offers them."""
