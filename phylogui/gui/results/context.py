@@ -26,14 +26,23 @@ class Page(NamedTuple):
 
 
 @dataclass(frozen=True)
-class ResultContext:
-    """`data` is exactly what the result came from. `trees` are the project's other trees, by their titles. `analyse`
-    queues another analysis of the same data, which adds a result."""
+class DataContext:
+    """For `data_pages(context)`, whose tabs go with any data that is shown, with or without a result.
+
+    `trees` are the project's other trees, by their titles. `analyse` queues an analysis of the same data, which adds
+    a result.
+    """
 
     data: Data
-    result: Result
     selection: Selection
     alignment_view: "AlignmentView"
     tree_view: "TreeView"
     trees: Mapping[str, Tree]
     analyse: Callable[[Settings], None]
+
+
+@dataclass(frozen=True)
+class ResultContext(DataContext):
+    """For `pages(context)`, which gives no pages for another family's result. `data` is what the result came from."""
+
+    result: Result
