@@ -112,18 +112,19 @@ def _with_base(name: str, values: Values) -> ModelSpec:
 
 
 def _with_part(spec: ModelSpec, name: str, values: Values) -> ModelSpec:
+    """RAxML-NG's spellings (+G4m, +IO, +FC) are understood too, since its partition files hold them."""
     if name in _FREQUENCY_PARTS:
         _require_first(bool(spec.frequencies), "frequency part")
         return _with_frequencies(spec, _FREQUENCY_PARTS[name], values)
-    if match := re.fullmatch(r"([GR])([0-9]{0,6})", name):
+    if match := re.fullmatch(r"([GR])([0-9]{0,6})M?", name):
         _require_first(bool(spec.variation), "+G or +R")
         return _with_variation(spec, match[1] == "G", int(match[2] or _DEFAULT_CATEGORIES), values)
-    if name == "I":
+    if name in ("I", "IO", "IU"):
         _require_first(spec.invariant, "+I")
         _require_count(values, "+I", 1, "the invariant share")
         _require_within(values, "the invariant share", 0, 0.999999)
         return replace(spec, invariant=True, invariant_values=values)
-    if name == "ASC":
+    if name in ("ASC", "ASC_LEWIS"):
         _require_first(spec.ascertained, "+ASC")
         _require_count(values, "+ASC", 0)
         return replace(spec, ascertained=True)
