@@ -132,8 +132,6 @@ def _with_model(entry: Entry, word: str) -> Entry:
 
 def _columns(body: str, charsets: Charsets, count: int) -> np.ndarray:
     body = re.sub(r"(?<=[\d.])\s*([-–−\\/])\s*(?=[\d.])", r"\1", body)
-    if re.search(r"\d,\d{3}-\d{1,3},\d{3}\b(?!-)|(?<!\d)0\d\d", body):
-        raise Refusal(f"'{_short(body)}' seems to have commas inside its numbers. Write 1200, not 1,200.")
     chosen = np.zeros(count, bool)
     for word in re.findall(rf"{_QUOTED}|[^\s,;]+", body):
         if match := _RANGE.fullmatch(re.sub("[–−]", "-", word)):
@@ -155,7 +153,7 @@ def _range(match: re.Match[str], count: int) -> slice:
     if first < 1 or step < 1:
         raise Refusal(f"'{match[0]}' has a 0, but columns and steps count from 1.")
     if first > last:
-        raise Refusal(f"the range {match[0]} runs backwards. Put its first column first.")
+        raise Refusal(f"the range {match[0]} runs backwards. Put its first column first, and no commas in numbers.")
     if last - (last - first) % step > count:
         raise Refusal(f"'{match[0]}' goes past the last column, {count}. Check that it is meant for this alignment.")
     return slice(first - 1, last, step)
@@ -204,7 +202,7 @@ def _nexus_entries(text: str, alignment: Alignment) -> list[Entry]:
             chosen = _unquoted(match[1])
         if verb not in ("charset", "charpartition", "partition"):
             continue
-        if not (match := re.fullmatch(rf"(\*?)\s*({_QUOTED}|[^=]+?)\s*=([^=]*)", rest)):
+        if not (match := re.fullmatch(rf"(\*?)\s*({_QUOTED}|[^=]+?)\s*=((?:{_QUOTED}|[^='])*)", rest)):
             raise Refusal(f"'{_short(' '.join([verb, *rest.split()]))}' needs a name, one = and a final ;. {_EXAMPLES}")
         name = _unquoted(match[2])
         if verb != "charset":

@@ -116,7 +116,6 @@ def test_codon_partitions_and_raxmls_protein_names():
         ("DNA, a = 0-11", "count from 1"),
         ("DNA, a = 1-12\\0", "count from 1"),
         ("DNA, a = 12-1", "runs backwards"),
-        ("DNA, a = 1-1,050", "commas inside"),
         ("DNA, a = 1-6\nDNA, a = 7-12", "More than one partition is named 'a'"),
         ("charset a = 1-6; charset A = 7-12;", "More than one charset"),
         ("DNA, a = 1-12\nDNA, b =", "'b': it has no columns"),
