@@ -1,12 +1,13 @@
 """An alignment as a model sees it: for each taxon and site, the states that it may be in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from phylogui.data.alignment import Alignment
-from phylogui.data.alphabet import DNA, Alphabet
+from phylogui.data.alphabet import DNA, PROTEIN, Alphabet, standard
 from phylogui.data.genetic_code import CODONS, STANDARD, GeneticCode
 from phylogui.data.genetic_code import genetic_code as code_numbered
 from phylogui.runtime.errors import Refusal
@@ -79,6 +80,13 @@ def encode(alignment: Alignment, kind: str, genetic_code: int = STANDARD, column
             part, code_numbered(genetic_code), np.arange(part.column_count) if columns is None else columns
         )
     return _single_sites(part.cells, part.alphabet)
+
+
+def as_alignment(names: Sequence[str], states: np.ndarray, kind: str, state_names: Sequence[str]) -> Alignment:
+    """The sequences whose sites are in these states: the reverse of `encode`."""
+    symbols = np.frombuffer("".join(state_names).encode(), np.uint8).reshape(len(state_names), -1)
+    alphabet = standard("".join(state_names)) if kind == "standard" else PROTEIN if kind == "protein" else DNA
+    return Alignment(tuple(names), symbols[states].reshape(len(states), -1), (alphabet,))
 
 
 def _code_counts(codes: np.ndarray, size: int) -> np.ndarray:
