@@ -1,0 +1,155 @@
+"""The standard bootstrap (Felsenstein 1985), for any method that can build a tree from weighted columns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from phylogui.data.alignment import Alignment
+from phylogui.data.splits import inner_branches, split_keys
+from phylogui.data.tree import Tree
+from phylogui.runtime.errors import Refusal, Stopped
+from phylogui.runtime.parallel import each
+from phylogui.runtime.progress import Progress
+
+Build = Callable[[np.ndarray, np.random.Generator], Tree | Sequence[Tree]]
+
+MOST_AUTOMATIC = 1000
+_FIRST_TEST, _TEST_EVERY, _HALVINGS, _CORRELATION = 100, 50, 100, 0.99
+
+
+class Undefined(Refusal):
+    """These columns give no tree, as when a distance is undefined. A replicate that raises this is drawn again."""
+
+
+@dataclass(frozen=True)
+class Replicates:
+    """The trees of the finished replicates. Equally good trees of one replicate share its weight of 1."""
+
+    trees: tuple[Tree, ...]
+    weights: tuple[float, ...]
+    splits: tuple[np.ndarray, ...]
+    count: int
+    redrawn: int
+    stopped: bool
+    converged: bool
+
+    def support(self, tree: Tree) -> np.ndarray:
+        """For each inner branch, the percentage of replicates that have its split."""
+        keys, found = split_keys(tree), np.zeros(tree.node_count)
+        for splits, weight in zip(self.splits, self.weights, strict=True):
+            found += weight * np.isin(keys, splits)
+        return np.where(inner_branches(tree) & (self.count > 0), 100 * found / max(self.count, 1), np.nan)
+
+
+def resampling_units(alignment: Alignment, by_charset: bool = False, codons: bool = False) -> list[np.ndarray]:
+    """Groups to draw from separately, each a table with the columns of one unit in each row.
+
+    Types of data are always kept apart. Where charsets overlap, columns go together if they are in the same ones.
+    """
+    width = 3 if codons else 1
+    if alignment.column_count % width or (codons and alignment.kind != "dna"):
+        raise Refusal(
+            f"Resampling codons needs DNA in whole triplets, but this is {alignment.kind} data of "
+            f"{alignment.column_count:,} columns. Resample columns instead."
+        )
+    units = np.arange(alignment.column_count).reshape(-1, width)
+    group = np.zeros(len(units), int) if alignment.column_alphabets is None else alignment.column_alphabets.astype(int)
+    for members in alignment.charsets.values() if by_charset else ():
+        group = np.unique(2 * group + np.isin(units[:, 0], members), return_inverse=True)[1]
+    return [units[group == number] for number in np.unique(group)]
+
+
+def draw_weights(groups: Sequence[np.ndarray], rng: np.random.Generator) -> np.ndarray:
+    """How often each column is drawn in one replicate."""
+    drawn = [units[rng.integers(len(units), size=len(units))].ravel() for units in groups]
+    return np.bincount(np.concatenate(drawn), minlength=sum(units.size for units in groups))
+
+
+def resampled(alignment: Alignment, weights: np.ndarray, codons: bool = False) -> Alignment:
+    """A replicate as an alignment, for methods that take no weights."""
+    units = np.arange(len(weights)).reshape(-1, 3 if codons else 1)
+    return replace(alignment, charsets={}).take_columns(np.repeat(units, weights[units[:, 0]], axis=0).ravel())
+
+
+def bootstrap(
+    build: Build, groups: Sequence[np.ndarray], wanted: int | None, seed: int, progress: Progress
+) -> Replicates:
+    """Call `build(column weights, rng)` for each replicate, in parallel. `groups` come from `resampling_units`.
+
+    `build` should work with `progress.silent()`. A replicate during which Stop was pressed is left out. Without a
+    `wanted` number, replicates are added until the support values settle.
+    """
+    replicates = wanted or MOST_AUTOMATIC
+    allowed = replicates // 10
+    trees: list[Tree] = []
+    weights: list[float] = []
+    splits: list[np.ndarray] = []
+    owners: list[int] = []
+    count, redrawn, converged = 0, 0, False
+    for found, failures in each(partial(_replicate, build, groups, seed, allowed, progress), range(replicates)):
+        redrawn += len(failures)
+        if redrawn > (allowed if wanted else max(count, _FIRST_TEST) // 10):
+            raise Refusal(
+                f"More than one bootstrap replicate in ten gives no tree, so the support would be biased. In one: "
+                f"{failures[-1]}"
+            )
+        if not found:
+            break
+        for tree, keys in found:
+            trees.append(tree)
+            splits.append(keys)
+            weights.append(1 / len(found))
+            owners.append(count)
+        count += 1
+        progress.report(
+            count / replicates, f"Bootstrap replicate {count:,} of {'at most ' * (not wanted)}{replicates:,}"
+        )
+        is_test = not wanted and count >= _FIRST_TEST and count % _TEST_EVERY == 0
+        if is_test and (converged := _halves_agree(splits, weights, owners, seed)):
+            break
+    stopped = count < replicates and not converged
+    return Replicates(tuple(trees), tuple(weights), tuple(splits), count, redrawn, stopped, converged)
+
+
+def _replicate(
+    build: Build, groups: Sequence[np.ndarray], seed: int, allowed: int, progress: Progress, number: int
+) -> tuple[list[tuple[Tree, np.ndarray]], list[str]]:
+    """One replicate's trees with their splits, and why earlier draws failed."""
+    rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(0xB007, number)))
+    failures: list[str] = []
+    while len(failures) <= allowed and not progress.stopping:
+        try:
+            built = build(draw_weights(groups, rng), rng)
+        except Undefined as problem:
+            failures.append(str(problem))
+        except Stopped:
+            break
+        else:
+            trees = () if progress.stopping else (built,) if isinstance(built, Tree) else built
+            # The copy leaves behind what the tree has cached, which is several times its own size.
+            return [(replace(tree), np.unique(split_keys(tree)[inner_branches(tree)])) for tree in trees], failures
+    return [], failures
+
+
+def _halves_agree(splits: Sequence[np.ndarray], weights: Sequence[float], owners: Sequence[int], seed: int) -> bool:
+    """The frequency criterion of Pattengale et al. (2010): in at least 99 of 100 random halvings of the replicates,
+    the split frequencies of the two halves correlate by 0.99 or more."""
+    sizes = [len(keys) for keys in splits]
+    if not any(sizes):
+        return True
+    split = np.unique(np.concatenate(splits), return_inverse=True)[1]
+    owner, weight = np.repeat(owners, sizes), np.repeat(weights, sizes)
+    total, count = np.bincount(split, weight), owners[-1] + 1
+    rng, misses = np.random.default_rng([seed, count]), 0
+    for _ in range(_HALVINGS):
+        half = np.bincount(split, weight * (rng.permutation(count) < count // 2)[owner])
+        with np.errstate(invalid="ignore", divide="ignore"):
+            alike = np.allclose(half, total - half) or (
+                len(half) > 1 and np.corrcoef(half, total - half)[0, 1] >= _CORRELATION
+            )
+        misses += not alike
+        if misses > 1:
+            return False
+    return True
