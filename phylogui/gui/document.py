@@ -53,12 +53,12 @@ class Document(QObject):
     def is_modified(self) -> bool:
         return self.project.entries != self._safe and bool(self.project.entries or self.path)
 
-    def trees(self) -> dict[str, Tree]:
+    def trees(self, without: str | None = None) -> dict[str, Tree]:
         """The first tree of each entry that has one, under a title of its own."""
         found: dict[str, Tree] = {}
         for entry in self.project.entries:
             tree = entry.trees[0] if isinstance(entry, LoadedTrees) else getattr(entry, "tree", None)
-            if tree:
+            if tree and entry.id != without:
                 found[unused_name(entry.name, found)] = tree
         return found
 
@@ -78,9 +78,11 @@ class Document(QObject):
         self._set(self.project.without(entry_id), self._current_id)
 
     def edit(self, entry: Entry, action: str) -> None:
-        """Put `entry` in the place of the one with its id, and show it. `action` follows "Undo" in the menu."""
+        """Put `entry` in the place of the one with its id, or last, and show it. `action` names the step for Undo."""
         if earlier := self.project.by_id.get(entry.id):
             self.undo_stack.push(_Edit(self, earlier, entry, action))
+        else:
+            self.undo_stack.push(_Addition(self, entry, action))
 
     def remove(self, entry: Entry) -> None:
         self.undo_stack.push(_Removal(self, entry))
@@ -118,6 +120,22 @@ class _Edit(QUndoCommand):
     def undo(self) -> None:
         self._document.add(self._before)
         self._document.edited.emit(f"Undid: {self._action}")
+
+
+class _Addition(QUndoCommand):
+    def __init__(self, document: Document, entry: Entry, action: str) -> None:
+        super().__init__(action.replace("&", "&&"))
+        self._document, self._entry, self._action = document, entry, action
+
+    def redo(self) -> None:
+        self._document.add(self._entry)
+        self._document.edited.emit(self._action)
+
+    def undo(self) -> None:
+        """A dataset that has gained results stays, for their sake."""
+        if not self._document.project.under(self._entry.id):
+            self._document.drop(self._entry.id)
+            self._document.edited.emit(f"Undid: {self._action}")
 
 
 class _Removal(QUndoCommand):

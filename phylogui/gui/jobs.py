@@ -1,26 +1,21 @@
 """Work that the status bar shows, and that Stop ends."""
 
 import time
-from collections.abc import Callable
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from phylogui.gui.workers import Failure, Task, notices
-from phylogui.runtime.progress import Progress
+from phylogui.gui.workers import Task
 
 
-class Job(Task):
-    """A task with a title, which knows how far it has come."""
+class Job:
+    """A task with a title, and how far it has come."""
 
-    def __init__(self, title: str, work: Callable[[Progress], Any]) -> None:
-        super().__init__(work)
-        self.title = title
+    def __init__(self, task: Task, title: str) -> None:
+        self.task, self.title = task, title
         self.fraction, self.status = 0.0, ""
         self._first_movement: tuple[float, float] | None = None
-        self.progressed.connect(self._note)
 
-    def _note(self, fraction: float, status: str) -> None:
+    def note(self, fraction: float, status: str) -> None:
         self.fraction, self.status = fraction, status
         if fraction and not self._first_movement:  # time spent loading or waiting says nothing of the pace
             self._first_movement = time.monotonic(), fraction
@@ -42,34 +37,20 @@ class Jobs(QObject):
         super().__init__(parent)
         self.active: list[Job] = []
 
-    def start(
-        self,
-        title: str,
-        work: Callable[[Progress], Any],
-        done: Callable[[Any], object],
-        failed: Callable[[Failure], object] = notices.failed.emit,
-    ) -> Job:
-        """Run `work(progress)` at once, in a worker; then `done(outcome)` or `failed` on the window's thread.
-
-        Work that raises `Stopped` calls neither.
-        """
-        job = Job(title, work)
-        job.succeeded.connect(done)
-        job.failed.connect(failed)
-        job.logged.connect(notices.said)
-        job.progressed.connect(self.changed)
-        job.ended.connect(lambda: self._forget(job))
+    def watch(self, task: Task, title: str) -> None:
+        """Follow a task that has just begun."""
+        job = Job(task, title)
+        task.progressed.connect(job.note)
+        task.progressed.connect(self.changed)
+        task.ended.connect(lambda: self._forget(job))
         self.active.append(job)
-        job.begin()
         self.changed.emit()
-        return job
 
     def stop_latest(self) -> None:
         if self.active:
-            self.active[-1].stop()
+            self.active[-1].task.stop()
             self.changed.emit()
 
     def _forget(self, job: Job) -> None:
         self.active.remove(job)
-        job.deleteLater()
         self.changed.emit()

@@ -8,6 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from phylogui.gui.preferences import preferences
+
 THEMES = ("system", "light", "dark")
 
 
@@ -22,20 +24,25 @@ class Colors(NamedTuple):
     accent: str
     on_accent: str
     warning: str
+    problem: str
 
 
 _LIGHT = Colors(
-    "#f4f5f7", "#ffffff", "#f7f8fa", "#fbfbfc", "#d5d9df", "#1d232b", "#5d6673", "#0b6bb5", "#ffffff", "#fdf3d8"
-)
+    "#f4f5f7", "#ffffff", "#f7f8fa", "#fbfbfc", "#d5d9df", "#1d232b", "#5d6673", "#0b6bb5", "#ffffff", "#fdf3d8",
+    "#b3261e",
+)  # fmt: skip
 _DARK = Colors(
-    "#25292f", "#1a1d21", "#202328", "#343941", "#414750", "#e4e7eb", "#a0a8b4", "#62aeea", "#10151b", "#453a1c"
-)
+    "#25292f", "#1a1d21", "#202328", "#343941", "#414750", "#e4e7eb", "#a0a8b4", "#62aeea", "#10151b", "#453a1c",
+    "#ff9c94",
+)  # fmt: skip
 
 # Only widgets with a `role` are styled, so that all others keep the platform's metrics and follow the palette.
 _STYLE = Template("""
 QLabel[role="hint"] { color: $muted; }
+QLabel[role="problem"] { color: $problem; }
 QLabel[role="heading"] { font-weight: 600; }
 QFrame[role="notice"] { background: $warning; border-bottom: 1px solid $line; }
+QFrame[role="strip"] { background: $window; border-bottom: 1px solid $line; }
 QPushButton[role="primary"] {
     background: $accent; color: $on_accent; border: 2px solid $accent; border-radius: 5px;
     padding: 6px 16px; font-weight: 600;
@@ -94,3 +101,17 @@ def _palette(chosen: Colors) -> QPalette:
     for each in texts:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#858d98"))
     return palette
+
+
+def chosen_theme() -> str:
+    return str(preferences().value("theme", "system"))
+
+
+def choose_theme(theme: str) -> None:
+    preferences().setValue("theme", theme)
+    apply_theme(theme)
+
+
+def follow_system(scheme: Qt.ColorScheme) -> None:
+    if chosen_theme() == "system" and (scheme == Qt.ColorScheme.Dark) != is_dark():
+        apply_theme("system")

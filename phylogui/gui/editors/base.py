@@ -31,6 +31,7 @@ class Editor(QWidget):
     """
 
     edited = Signal(object)  # the value that the user chose
+    refused = Signal(str)  # why what the user typed is no value; nothing can be run until `edited` follows
 
     def __init__(self, field: Field) -> None:
         super().__init__()

@@ -1,0 +1,164 @@
+"""Filling the kernel cache from a child process, since compiling in the window's own would make it stutter.
+
+The child runs tiny analyses, so there is no list of kernels to keep up to date.
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import phylogui
+from phylogui.analysis import catalog
+from phylogui.analysis.settings import Settings, TreeSettings, fields_of
+from phylogui.data.alignment import Alignment
+from phylogui.data.alphabet import DNA, PROTEIN
+from phylogui.data.contents import Data
+from phylogui.runtime.errors import Refusal
+from phylogui.runtime.progress import Progress
+
+_POLL_SECONDS = 0.05
+_TREES = "((a,b),(c,d),((e,f),(g,h)));\n((a,c),(b,d),((e,f),(g,h)));"
+
+
+class Stage(NamedTuple):
+    """The work of one child: an analysis, by its place in the catalog, with its usual options or with the others."""
+
+    analysis: int
+    data_kind: str
+    usual: bool
+
+    @property
+    def words(self) -> list[str]:
+        return [str(self.analysis), self.data_kind, "usual" if self.usual else "other"]
+
+
+def stages() -> list[Stage]:
+    """The most used first."""
+    by_use = sorted(enumerate(catalog.ANALYSES), key=lambda pair: not issubclass(pair[1], TreeSettings))
+    return [
+        Stage(place, data_kind, usual)
+        for data_kind, usual in (("dna", True), ("protein", True), ("dna", False))
+        for place, kind in by_use
+        if kind.fits(_tiny_alignment(data_kind))
+    ]
+
+
+class Warmup:
+    """One worker calls `run`, and others may call `wait_for`. With no `run` under way, nothing waits."""
+
+    def __init__(self) -> None:
+        self._pending: list[Stage] = []
+        self._wanted: Stage | None = None
+
+    def expect_run(self) -> None:
+        """Call this before the worker starts, so that no analysis slips past it."""
+        self._pending = stages()
+
+    def run(self, progress: Progress) -> None:
+        try:
+            stamps, total = _stamp_folder(), len(self._pending)
+            self._pending = [stage for stage in self._pending if not (stamps / "-".join(stage.words)).exists()]
+            while self._pending:
+                stage = self._wanted if self._wanted in self._pending else self._pending[0]
+                progress.report(1 - len(self._pending) / total, catalog.ANALYSES[stage.analysis].title)
+                if (status := self._compile(stage, progress)) is not None:
+                    self._pending.remove(stage)
+                if status == 0:
+                    stamps.mkdir(parents=True, exist_ok=True)
+                    (stamps / "-".join(stage.words)).touch()
+        finally:
+            self._pending = []
+
+    def wait_for(self, settings: Settings, data: Data, progress: Progress) -> None:
+        """Have the kernels of this analysis compiled next, and return when they are."""
+        data_kind = "protein" if getattr(data, "kind", "") == "protein" else "dna"
+        self._wanted = next(
+            (
+                stage
+                for stage in list(self._pending)
+                if catalog.ANALYSES[stage.analysis] is type(settings) and stage[1:] == (data_kind, True)
+            ),
+            None,
+        )
+        while self._wanted in self._pending:
+            progress.report(0, "Waiting for this method to be compiled, which happens only once")
+            progress.check()
+            time.sleep(_POLL_SECONDS)
+        progress.report(0, "Starting")
+
+    def _compile(self, stage: Stage, progress: Progress) -> int | None:
+        """The child's exit status, or None if it had to make way for a stage that a run is waiting for."""
+        command = [sys.executable, "-P", "-m", __name__, *stage.words]
+        silent = subprocess.DEVNULL
+        no_console = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+        with subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent, creationflags=no_console) as child:
+            try:
+                while child.poll() is None and (self._wanted == stage or self._wanted not in self._pending):
+                    progress.check()
+                    time.sleep(_POLL_SECONDS)
+                return child.returncode
+            finally:
+                child.kill()
+
+
+def _stamp_folder() -> Path:
+    """Marks of finished stages. They lie in the cache, so that they go when it is cleared."""
+    from phylogui.runtime.jit import cache_folder
+
+    digest = hashlib.sha256(f"{sys.version} {version('numba')} {phylogui.__file__}".encode())
+    for source in sorted(Path(phylogui.__file__).parent.rglob("*.py")):
+        digest.update(source.read_bytes())
+    return cache_folder() / f"warm-{digest.hexdigest()[:12]}"
+
+
+def _tiny_alignment(data_kind: str) -> Alignment:
+    """Eight sequences from three rounds of splitting and mutating."""
+    alphabet = PROTEIN if data_kind == "protein" else DNA
+    rng = np.random.default_rng(1)
+    states = rng.integers(alphabet.size, size=(1, 90))
+    for _ in range(3):
+        states = states.repeat(2, axis=0)
+        states = np.where(rng.random(states.shape) < 0.15, rng.integers(alphabet.size, size=states.shape), states)
+    return Alignment(tuple("abcdefgh"), np.frombuffer(alphabet.states.encode(), np.uint8)[states], (alphabet,))
+
+
+def _trials(kind: type[Settings], data: Data, usual: bool) -> Iterator[Settings]:
+    """Each method with the window's defaults or, if not `usual`, each other choice in turn."""
+    fields = fields_of(kind)
+    base: dict[str, Any] = {"seed": 1}
+    if not issubclass(kind, TreeSettings):
+        trees = [field.name for field in fields if field.option.content == "tree"]
+        base |= {name: _TREES if name.endswith("trees") else _TREES.split()[0] for name in trees}
+    if usual:
+        yield kind(**base)
+    for field in fields:
+        for choice in field.option.choices:
+            is_usual = field.name == "method" or choice == "ufboot"
+            if is_usual == usual and choice != field.default and field.option.allows(choice, data):
+                yield kind(**base, **{field.name: choice})
+        if not usual and field.type is bool:
+            yield kind(**base, **{field.name: not field.default})
+
+
+def _perform(analysis: str, data_kind: str, options: str) -> None:
+    from phylogui.analysis.run import run
+
+    if options != "usual" and hasattr(os, "nice"):
+        os.nice(10)  # no run waits for these
+    data = _tiny_alignment(data_kind)
+    for settings in _trials(catalog.ANALYSES[int(analysis)], data, options == "usual"):
+        with suppress(Refusal):
+            run(data, settings)
+
+
+if __name__ == "__main__":
+    _perform(*sys.argv[1:])

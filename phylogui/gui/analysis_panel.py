@@ -1,0 +1,230 @@
+"""The analysis panel, which is generated from the declarations in the settings."""
+
+from collections import defaultdict
+from itertools import pairwise
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QScrollArea, QToolButton, QVBoxLayout, QWidget
+
+from phylogui.analysis.settings import Field, Settings, fields_of
+from phylogui.data.contents import Data
+from phylogui.gui import theme
+from phylogui.gui.choices import Method, methods_for, settings_for, shown_fields
+from phylogui.gui.describe import describe_data
+from phylogui.gui.document import Document
+from phylogui.gui.editors.base import Editor, EditorContext
+from phylogui.gui.editors.inputs import SourceEditor, TaxaEditor
+from phylogui.gui.editors.plain import ChoiceEditor, ComboBox, SuggestionEditor, SwitchEditor, TextEditor
+from phylogui.gui.plugins import contributions
+from phylogui.gui.selection import Selection
+from phylogui.gui.widgets.text import button, label, set_role, tooltip
+from phylogui.runtime.errors import Refusal
+
+
+def _editor_for(kind: type[Settings], field: Field) -> Editor:
+    for special in contributions("phylogui.gui.editors", "EDITORS"):
+        for (owner, name), editor in special.items():
+            if name == field.name and issubclass(kind, owner):
+                return editor(field)
+    option = field.option
+    if option.choices:
+        return ChoiceEditor(field)
+    if option.content in ("tree", "file"):
+        return SourceEditor(field)
+    if option.content == "taxa":
+        return TaxaEditor(field)
+    if field.type is bool:
+        return SwitchEditor(field)
+    return SuggestionEditor(field) if option.suggest else TextEditor(field)
+
+
+class _Row(QWidget):
+    """A control between its label and its sentence of help."""
+
+    def __init__(self, title: str, control: QWidget) -> None:
+        super().__init__()
+        self.control, self.help = control, label(role="hint")
+        self.problem = ""
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(3)
+        if title:
+            column.addWidget(label(title, "heading"))
+        column.addWidget(control)
+        column.addWidget(self.help)
+
+
+class AnalysisPanel(QWidget):
+    run_wanted = Signal(object)  # the settings
+
+    def __init__(self, document: Document, selection: Selection) -> None:
+        super().__init__()
+        self._document, self._selection = document, selection
+        self._data: Data | None = None
+        self._methods: list[Method] = []
+        self._method: Method | None = None
+        self._wanted: Method | None = None
+        self._chosen: dict[tuple[type[Settings], str], dict[str, Any]] = defaultdict(dict)
+        self._rows: dict[str, _Row] = {}
+        self.editors: dict[str, Editor] = {}
+        self.settings: Settings | None = None
+        self.method_box = ComboBox()
+        self.method_box.setAccessibleName("Method")
+        self.method_box.activated.connect(lambda: self._choose_method(self.method_box.currentData()))
+        self.more = QToolButton(text="More options", checkable=True, autoRaise=True)
+        self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.more.toggled.connect(self._update)
+        self.forecast = label(role="hint")
+        self.run_button = button("Build tree", self.run, "primary")
+        self._arrange()
+        document.changed.connect(self._follow_document)
+        self._follow_document()
+
+    def _arrange(self) -> None:
+        self._method_row = _Row("Method", self.method_box)
+        self._usual, self._advanced = QVBoxLayout(), QVBoxLayout()
+        self._form = QWidget()
+        form = QVBoxLayout(self._form)
+        form.setSpacing(12)
+        form.addWidget(self._method_row)
+        form.addLayout(self._usual)
+        form.addWidget(self.more)
+        form.addLayout(self._advanced)
+        form.addStretch()
+        scroller = QScrollArea(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(self._form)
+        scroller.setMinimumWidth(self.fontMetrics().horizontalAdvance("n") * 30)
+        foot = QVBoxLayout()
+        foot.setContentsMargins(9, 6, 9, 9)
+        foot.addWidget(self.forecast)
+        foot.addWidget(self.run_button)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(scroller, 1)
+        layout.addLayout(foot)
+
+    def run(self) -> None:
+        for line in self.findChildren(QLineEdit):  # a shortcut leaves the focus in a half-typed field
+            if line.isModified():
+                line.editingFinished.emit()
+        if self.run_button.isEnabled():
+            self.run_wanted.emit(self.settings)
+
+    def adopt(self, settings: Settings) -> None:
+        """Fill the panel with the settings of an earlier run."""
+        values = {field.name: getattr(settings, field.name) for field in fields_of(type(settings))}
+        for index, method in enumerate(self._methods):
+            if method.kind is type(settings) and method.fixed.items() <= values.items():
+                self._chosen[self._key(method)] = values | {"seed": None}
+                self._choose_method(index)
+
+    def _key(self, method: Method) -> tuple[type[Settings], str]:
+        """Choices are kept apart for each type of data, since a model for DNA is none for proteins."""
+        return method.kind, getattr(self._data, "kind", "distances")
+
+    def _follow_document(self) -> None:
+        home = self._document.home
+        data = home.data if home else self._document.data
+        if data is not self._data:
+            self._data = data
+            self._methods = methods_for(data) if data else []
+            self.method_box.clear()
+            for index, method in enumerate(self._methods):
+                if index and method.builds_tree != self._methods[index - 1].builds_tree:
+                    self.method_box.insertSeparator(self.method_box.count())
+                self.method_box.add_choice(method.label, index, method.help)
+            self._show_method(self._wanted if self._wanted in self._methods else next(iter(self._methods), None))
+        else:
+            self._update()
+
+    def _choose_method(self, index: int) -> None:
+        self._wanted = self._methods[index]
+        self._show_method(self._wanted)
+
+    def _show_method(self, method: Method | None) -> None:
+        earlier, self._method = self._method, method
+        if method:
+            self.method_box.setCurrentIndex(self.method_box.findData(self._methods.index(method)))
+            self._method_row.help.setText(method.help)
+            self.run_button.setText("Build tree" if method.builds_tree else "Run")
+            if not earlier or earlier.kind is not method.kind:
+                self._make_rows(method.kind)
+        self._update()
+
+    def _make_rows(self, kind: type[Settings]) -> None:
+        for row in self._rows.values():
+            row.hide()
+            row.deleteLater()
+        self._rows, self.editors = {}, {}
+        for field in fields_of(kind):
+            if field.name != "method":
+                self._add_row(kind, field)
+        usual = [editor for editor in self.editors.values() if not editor.field.option.advanced]
+        advanced = [editor for editor in self.editors.values() if editor.field.option.advanced]
+        for first, second in pairwise([self.method_box, *usual, self.more, *advanced, self.run_button]):
+            self.setTabOrder(first, second)
+
+    def _add_row(self, kind: type[Settings], field: Field) -> None:
+        editor = self.editors[field.name] = _editor_for(kind, field)
+        editor.setToolTip(tooltip(field.option.help))
+        editor.edited.connect(lambda value: self._set(field.name, value))
+        editor.refused.connect(lambda problem: self._refuse(field.name, problem))
+        row = self._rows[field.name] = _Row("" if isinstance(editor, SwitchEditor) else field.option.label, editor)
+        (self._advanced if field.option.advanced else self._usual).addWidget(row)
+
+    def _set(self, name: str, value: Any) -> None:
+        if self._method and name in self._rows:
+            self._chosen[self._key(self._method)][name] = value
+            self._rows[name].problem = ""
+            self._update()
+
+    def _refuse(self, name: str, problem: str) -> None:
+        if name in self._rows:
+            self._rows[name].problem = problem
+            self._update()
+
+    def _update(self) -> None:
+        method, data = self._method, self._data
+        self._form.setVisible(bool(method))
+        if not (method and data):
+            self.settings = None
+            self.forecast.setText("To build a tree, open sequences or distances, or choose them in the project.")
+            self.run_button.setEnabled(False)
+            return
+        self.settings = settings = settings_for(method, self._chosen[self._key(method)], data)
+        fields = {field.name: field for field in shown_fields(settings, data)}
+        context = EditorContext(settings, data, self._selection, self._document.trees())
+        for name, row in self._rows.items():
+            row.setVisible(name in fields and (self.more.isChecked() or not fields[name].option.advanced))
+            if name in fields:
+                self._display(fields[name], context)
+        self._show_more_button([field for field in fields.values() if field.option.advanced], settings)
+        problem = next((self._rows[name].problem for name in fields if self._rows[name].problem), "")
+        self.run_button.setEnabled(not problem)
+        set_role(self.forecast, "problem" if problem else "hint")
+        self.forecast.setText(problem or _forecast(settings, data))
+
+    def _display(self, field: Field, context: EditorContext) -> None:
+        row, value, option = self._rows[field.name], getattr(context.settings, field.name), field.option
+        row.help.setText((option.choices[value][1] if option.choices and value else "") or option.help)
+        typing = QApplication.focusWidget()
+        lines = row.findChildren(QLineEdit) if typing and row.isAncestorOf(typing) else []
+        if not row.problem and not any(line.isModified() for line in lines):
+            self.editors[field.name].display(value, context)
+
+    def _show_more_button(self, advanced: list[Field], settings: Settings) -> None:
+        """It counts the options that were changed, so that none acts unseen."""
+        changed = sum(getattr(settings, field.name) != field.default for field in advanced)
+        self.more.setText(f"More options ({changed} changed)" if changed else "More options")
+        self.more.setIcon(theme.icon("chevron-down" if self.more.isChecked() else "chevron-right"))
+
+
+def _forecast(settings: Settings, data: Data) -> str:
+    try:
+        return settings.forecast(data) or f"On {describe_data(data)}."
+    except Refusal as refusal:
+        return str(refusal)

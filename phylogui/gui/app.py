@@ -1,0 +1,43 @@
+"""Starting the application."""
+
+import importlib
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtWidgets import QApplication
+
+from phylogui.gui import theme
+from phylogui.gui.main_window import MainWindow
+from phylogui.gui.workers import Failure, Task, end_all_tasks, notices
+
+
+def open_window(files: Sequence[str | Path] = ()) -> int:
+    """Show the window with these files open, and return the exit status once it has closed."""
+    application = QApplication(["phylogui"], applicationName="PhyloGUI")
+    sys.excepthook = _report
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would keep Ctrl+C from Python
+    theme.apply_theme(theme.chosen_theme())
+    application.styleHints().colorSchemeChanged.connect(theme.follow_system)
+    window = MainWindow()
+    window.show()
+    window.saving.offer_abandoned_work()
+    window.files.open(files)
+    Task(lambda progress: importlib.import_module("matplotlib.figure")).begin()  # while the user picks a file
+    if not os.environ.get("PHYLOGUI_NO_WARMUP"):
+        window.warm_up()
+    status = application.exec()
+    end_all_tasks()
+    return status
+
+
+def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """An exception in a slot would otherwise reach only a terminal, which most users do not have."""
+    failure = Failure.of(error)
+    if failure.details:
+        traceback.print_exception(error)
+    notices.failed.emit(failure)

@@ -1,0 +1,86 @@
+"""What the analysis panel offers for some data, and the settings that the user's choices amount to."""
+
+from collections.abc import Mapping
+from inspect import getdoc
+from typing import Any, NamedTuple
+
+import msgspec
+
+from phylogui.analysis import catalog
+from phylogui.analysis.settings import Field, Settings, TreeSettings, fields_of
+from phylogui.data.contents import Data
+
+# A tree in the window comes with its support. On the command line, that has to be asked for.
+_PREFERRED = {"support": "ufboot"}
+
+
+class Method(NamedTuple):
+    """A line in the list of methods. `fixed` holds the value of the `method` field, where there is one."""
+
+    label: str
+    help: str
+    kind: type[Settings]
+    fixed: Mapping[str, str]
+
+    @property
+    def builds_tree(self) -> bool:
+        return issubclass(self.kind, TreeSettings)
+
+
+def methods_for(data: Data) -> list[Method]:
+    """The methods that fit the data, those that build trees first."""
+    methods = []
+    for kind in catalog.ANALYSES:
+        if not kind.fits(data):
+            continue
+        if field := _method_field(kind):
+            methods += [Method(*field.option.choices[key], kind, {"method": key}) for key in allowed(field, data)]
+        else:
+            methods.append(Method(kind.title, (getdoc(kind) or "").split("\n\n")[0].replace("\n", " "), kind, {}))
+    return sorted(methods, key=lambda method: not method.builds_tree)
+
+
+def allowed(field: Field, data: Data) -> list[str]:
+    return [choice for choice in field.option.choices if field.option.allows(choice, data)]
+
+
+def settings_for(method: Method, chosen: Mapping[str, Any], data: Data) -> Settings:
+    """Choices that do not fit the data, or that the other choices have hidden, give way to the defaults."""
+    fields = [field for field in fields_of(method.kind) if field.name not in method.fixed]
+    settings = method.kind(**{field.name: _value(field, chosen, data) for field in fields}, **method.fixed)
+    for field in fields:
+        if not field.option.shown(settings, data):
+            settings = msgspec.structs.replace(settings, **{field.name: _default(field)})
+    return settings
+
+
+def shown_fields(settings: Settings, data: Data) -> list[Field]:
+    return [
+        field for field in fields_of(type(settings)) if field.name != "method" and field.option.shown(settings, data)
+    ]
+
+
+def name_of(settings: Settings) -> str:
+    field = _method_field(type(settings))
+    return field.option.choices[getattr(settings, field.name)][0] if field else settings.title
+
+
+def _method_field(kind: type[Settings]) -> Field | None:
+    return next((field for field in fields_of(kind) if field.name == "method"), None)
+
+
+def _default(field: Field) -> Any:
+    return field.type() if field.default is msgspec.NODEFAULT else field.default
+
+
+def _value(field: Field, chosen: Mapping[str, Any], data: Data) -> Any:
+    if field.option.content == "taxa":
+        names = set(data.names)
+        return tuple(name for name in chosen.get(field.name, ()) if name in names)
+    if not field.option.choices:
+        return chosen.get(field.name, _default(field))
+    choices = allowed(field, data)
+    wishes = chosen.get(field.name, _PREFERRED.get(field.name, field.default)), field.default
+    return next(
+        (wish for wish in wishes if wish in choices or wish is None is field.default), next(iter(choices), None)
+    )

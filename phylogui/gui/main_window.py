@@ -1,0 +1,191 @@
+"""The main window, which only puts the parts together."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
+
+from phylogui.analysis.warmup import Warmup
+from phylogui.gui.analyses import Analyses
+from phylogui.gui.analysis_panel import AnalysisPanel
+from phylogui.gui.document import Document
+from phylogui.gui.jobs import Jobs
+from phylogui.gui.log import Log, Problems
+from phylogui.gui.menus import Menus
+from phylogui.gui.opening import Opening
+from phylogui.gui.preferences import preferences
+from phylogui.gui.project_list import ProjectList
+from phylogui.gui.saving import Saving
+from phylogui.gui.selection import Selection
+from phylogui.gui.start_page import StartPage, application_icon
+from phylogui.gui.status_bar import StatusBar
+from phylogui.gui.widgets.layout import stacked
+from phylogui.gui.workers import Task, end_all_tasks, notices
+
+if TYPE_CHECKING:
+    from phylogui.gui.workspace import Workspace
+
+_Area = Qt.DockWidgetArea
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self._may_close = False
+        self._warmup = Warmup()
+        self.document = Document(self)
+        self.selection = Selection(self)
+        self.jobs = Jobs(self)
+        self.analyses = Analyses(self.document, self.jobs, self._warmup)
+        self.saving = Saving(self, self.document, self.analyses, self.jobs)
+        self.files = Opening(self, self.document, self.jobs, self.saving)
+        self.start_page = StartPage()
+        self.project_list = ProjectList(self.document, self.analyses)
+        self.panel = AnalysisPanel(self.document, self.selection)
+        self.log = Log()
+        self.problems = Problems()
+        self.status = StatusBar(self.jobs)
+        self._arrange()
+        self.menus = Menus(self)
+        self._connect()
+        self._restore_layout()
+        self._follow_document()
+
+    @cached_property
+    def workspace(self) -> "Workspace":
+        """Made when first needed, so that the window appears without waiting for matplotlib."""
+        from phylogui.gui.workspace import Workspace
+
+        workspace = Workspace(self, self.document, self.analyses, self.selection)
+        workspace.preparer.started.connect(self.jobs.watch)
+        if isinstance(sizes := preferences().value("splitter"), QByteArray):
+            workspace.splitter.restoreState(sizes)
+        self._pages.addWidget(workspace)
+        self.menus.include(workspace)
+        return workspace
+
+    def warm_up(self) -> None:
+        """Compile, in the background, whatever kernels the cache lacks."""
+        self._warmup.expect_run()
+        task = Task(self._warmup.run)
+        task.progressed.connect(self.status.show_compiling)
+        task.failed.connect(notices.failed)
+        task.ended.connect(self.status.compiling.hide)
+        task.begin()
+
+    def reset_layout(self) -> None:
+        for dock, area in self.docks.items():
+            self.addDockWidget(area, dock)
+            dock.setVisible(self._is_working)
+        letter, line = self.fontMetrics().horizontalAdvance("n"), self.fontMetrics().lineSpacing()
+        project, analysis, log = self.docks
+        self.resizeDocks([project, analysis], [22 * letter, 31 * letter], Qt.Orientation.Horizontal)
+        self.resizeDocks([log], [6 * line], Qt.Orientation.Vertical)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if not event.source() and (event.mimeData().hasUrls() or event.mimeData().hasText()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the sender delete what was dropped
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.files.take(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.saving.has_work_to_lose and not self._may_close:
+            event.ignore()
+            self.saving.then_leave(lambda: QTimer.singleShot(0, self, self.close_without_asking))
+            return
+        self._remember_layout()
+        self.hide()
+        self.analyses.halt()
+        if "workspace" in vars(self):
+            self.workspace.alignment_view.shut_down()
+        end_all_tasks()
+        self.saving.shut_down()
+        event.accept()
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
+
+    @property
+    def _is_working(self) -> bool:
+        return self._pages.currentWidget() is not self.start_page
+
+    def _arrange(self) -> None:
+        self.setWindowIcon(application_icon())
+        self.setAcceptDrops(True)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start_page)
+        self.setCentralWidget(stacked(self.saving.offer, self.problems, self._pages))
+        self.setStatusBar(self.status)
+        self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
+        self.docks = {
+            self._dock("Project", self.project_list): _Area.LeftDockWidgetArea,
+            self._dock("Analysis", self.panel): _Area.RightDockWidgetArea,
+            self._dock("Log", self.log): _Area.BottomDockWidgetArea,
+        }
+
+    def _dock(self, title: str, content: QWidget) -> QDockWidget:
+        dock = QDockWidget(title, self)
+        dock.setObjectName(title)
+        dock.setWidget(content)
+        dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
+        return dock
+
+    def _connect(self) -> None:
+        self.start_page.browse_wanted.connect(self.files.browse)
+        self.start_page.paste_wanted.connect(self.files.paste)
+        self.start_page.file_chosen.connect(lambda path: self.files.open([path]))
+        self.panel.run_wanted.connect(self.analyses.submit)
+        self.panel.run_wanted.connect(self.problems.hide)
+        self.document.changed.connect(self._follow_document)
+        self.document.edited.connect(notices.said)
+        self.analyses.changed.connect(lambda: self.status.set_queued(len(self.analyses.waiting)))
+        for signal in (self.document.changed, self.jobs.changed, self.analyses.changed):
+            signal.connect(self._update_menus)
+        notices.said.connect(self.log.write)
+        notices.said.connect(self.status.say)
+        notices.failed.connect(self.log.write_failure)
+        notices.failed.connect(self.problems.report)
+
+    def _update_menus(self) -> None:
+        self.menus.update()
+
+    def _follow_document(self) -> None:
+        document = self.document
+        entries = document.project.entries
+        name = document.path.stem if document.path else entries[0].name if entries else ""
+        self.setWindowTitle(f"{name}[*] – PhyloGUI" if name else "PhyloGUI[*]")
+        self.setWindowModified(document.is_modified)
+        if entries and not self._is_working:
+            self._pages.setCurrentWidget(self.workspace)
+            self._show_docks()
+        elif self._is_working and not entries:
+            self._remember_layout()
+            self._pages.setCurrentWidget(self.start_page)
+            self.reset_layout()
+        for dock in self.docks:
+            dock.toggleViewAction().setEnabled(self._is_working)
+
+    def _show_docks(self) -> None:
+        self.reset_layout()
+        if isinstance(state := preferences().value("docks"), QByteArray):
+            self.restoreState(state)
+
+    def _restore_layout(self) -> None:
+        self.reset_layout()
+        self.resize(QSize(1440, 880).boundedTo(self.screen().availableSize()))
+        if isinstance(geometry := preferences().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+
+    def _remember_layout(self) -> None:
+        stored = preferences()
+        stored.setValue("geometry", self.saveGeometry())
+        if self._is_working:
+            stored.setValue("docks", self.saveState())
+            stored.setValue("splitter", self.workspace.splitter.saveState())

@@ -1,0 +1,107 @@
+"""Bringing files and pasted text into the project."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from phylogui.analysis.project.file import is_project, load_project
+from phylogui.analysis.project.model import Dataset, Project, entries_for
+from phylogui.data.contents import Contents
+from phylogui.formats.files import read_file, read_pasted
+from phylogui.gui.describe import describe_entry
+from phylogui.gui.document import Document, unused_name
+from phylogui.gui.jobs import Jobs
+from phylogui.gui.preferences import remember_file
+from phylogui.gui.saving import Saving
+from phylogui.gui.start_page import RESOURCES
+from phylogui.gui.widgets.files import ask_open_paths
+from phylogui.gui.workers import Failure, Task, notices
+from phylogui.runtime.progress import Progress
+
+Source = Path | str  # a file, or pasted text
+
+
+class Opening(QObject):
+    """Sources are read one after another, so that they enter the project in the order given."""
+
+    def __init__(self, window: QWidget, document: Document, jobs: Jobs, saving: Saving) -> None:
+        super().__init__(window)
+        self._window, self._document, self._jobs, self._saving = window, document, jobs, saving
+        self._sources: deque[Source] = deque()
+        self._is_reading = False
+
+    def browse(self) -> None:
+        self.open(ask_open_paths(self._window, "Open"))
+
+    def open(self, paths: Iterable[Path | str]) -> None:
+        self._queue(map(Path, paths))
+
+    def paste(self) -> None:
+        self.take(QGuiApplication.clipboard().mimeData())
+
+    def take(self, offer: QMimeData | None) -> None:
+        """Open the files or the text of a drop or of the clipboard."""
+        if offer and (paths := [url.toLocalFile() for url in offer.urls() if url.isLocalFile()]):
+            self.open(paths)
+        elif offer and offer.text().strip():
+            self._queue([offer.text()])
+        else:
+            notices.failed.emit(Failure("There is no text to paste. Copy sequences, a tree or a file first."))
+
+    def _queue(self, sources: Iterable[Source]) -> None:
+        self._sources.extend(sources)
+        if not self._is_reading:
+            self._read_next()
+
+    def _read_next(self) -> None:
+        self._is_reading = bool(self._sources)
+        if not self._sources:
+            return
+        source = self._sources.popleft()
+        task = Task(lambda progress: _read(source, progress))
+        task.succeeded.connect(lambda found: task.stopping or self._accept(source, found))
+        task.failed.connect(notices.failed)
+        task.ended.connect(lambda: task.stopping and self._sources.clear())
+        task.ended.connect(self._read_next)
+        task.begin()
+        self._jobs.watch(task, f"Reading {source.name if isinstance(source, Path) else 'the pasted text'}")
+
+    def _accept(self, source: Source, found: Project | Contents) -> None:
+        if isinstance(source, Path) and RESOURCES not in source.parents:
+            remember_file(source)
+        if isinstance(found, Contents):
+            self._add(source, found)
+        else:
+            self._saving.then_leave(lambda: self._load(Path(source), found))
+
+    def _load(self, path: Path, project: Project) -> None:
+        self._document.load(project, path)
+        notices.said.emit(f"Opened the project {path}")
+
+    def _add(self, source: Source, contents: Contents) -> None:
+        is_file = isinstance(source, Path)
+        name = Path(Path(source).name.removesuffix(".gz")).stem if is_file else "Pasted"
+        name = unused_name(name, {entry.name for entry in self._document.project.under(None)})
+        entries = entries_for(contents, name)
+        if len(entries) == 1 and contents.trees:
+            entries = [replace(entries[0], parent=self._dataset_with(contents.trees[0].tip_names))]
+        self._document.add(*entries, from_file=is_file)
+        held = "; ".join(map(describe_entry, entries))
+        notices.said.emit("\n".join([f"Opened {name}: {held}", *contents.remarks]))
+
+    def _dataset_with(self, names: tuple[str, ...]) -> str | None:
+        """A tree goes under the data that has all its taxa, so that the two are shown side by side."""
+        home = self._document.home
+        datasets = [*([home] if home else []), *reversed(self._document.project.of_kind(Dataset))]
+        return next((each.id for each in datasets if set(names) <= set(each.data.names)), None)
+
+
+def _read(source: Source, progress: Progress) -> Project | Contents:
+    if isinstance(source, str):
+        return read_pasted(source)
+    return load_project(source) if is_project(source) else read_file(source, progress)

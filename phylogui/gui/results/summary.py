@@ -1,0 +1,48 @@
+"""The tab that every result has: what was found, and how."""
+
+from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextEdit
+
+from phylogui.analysis.result import Result
+from phylogui.data.contents import Data
+from phylogui.gui.choices import name_of, shown_fields
+from phylogui.gui.describe import describe_data, describe_value
+from phylogui.gui.widgets.text import duration
+
+
+class Summary(QTextEdit):
+    def __init__(self, result: Result, data: Data) -> None:
+        super().__init__(readOnly=True)
+        self.setAccessibleName("Summary")
+        self.setFrameShape(QTextEdit.Shape.NoFrame)
+        self.document().setDocumentMargin(14)
+        settings = result.settings
+        ending = "Stopped early" if result.stopped_early else "Finished"
+        self._section(result.title, [*result.summary, f"{ending} after {duration(result.seconds)}."])
+        self._section(
+            "Settings",
+            [
+                f"Method: {name_of(settings)}",
+                f"Data: {describe_data(data)}",
+                *(
+                    f"{field.option.label}: {describe_value(field, value)}"
+                    for field in shown_fields(settings, data)
+                    if (value := getattr(settings, field.name)) not in (None, "", ())
+                ),
+            ],
+        )
+        if result.log:
+            self._section("Log", list(result.log))
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def _section(self, title: str, lines: list[str]) -> None:
+        cursor = self.textCursor()
+        heading, body, bold = QTextBlockFormat(), QTextBlockFormat(), QTextCharFormat()
+        heading.setTopMargin(16)
+        body.setTopMargin(4)
+        bold.setFontWeight(QFont.Weight.DemiBold)
+        if not self.document().isEmpty():
+            cursor.insertBlock(heading)
+        cursor.insertText(title, bold)
+        cursor.insertBlock(body)
+        cursor.insertText("\n".join(lines), QTextCharFormat())

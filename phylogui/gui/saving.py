@@ -1,0 +1,160 @@
+"""Saving the project, asking before work is lost, and keeping a copy against a crash."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from phylogui.analysis.project.file import EXTENSION, save_project
+from phylogui.analysis.project.model import Project
+from phylogui.analysis.project.recovery import Recovery, abandoned_work
+from phylogui.gui.analyses import Analyses
+from phylogui.gui.document import Document
+from phylogui.gui.jobs import Jobs
+from phylogui.gui.preferences import remember_file
+from phylogui.gui.widgets.files import ask_save_path
+from phylogui.gui.widgets.notice import Notice
+from phylogui.gui.workers import Failure, Task, in_background, notices
+
+_COPY_DELAY_MILLISECONDS = 1500
+_Button = QMessageBox.StandardButton
+
+
+class Saving(QObject):
+    def __init__(self, window: QWidget, document: Document, analyses: Analyses, jobs: Jobs) -> None:
+        super().__init__(window)
+        self._window, self._document, self._analyses, self._jobs = window, document, analyses, jobs
+        self.offer = Notice("Unsaved work")
+        self._abandoned: list[Recovery] = []
+        self._recovery = Recovery()
+        self._copied: Project | None = None
+        self._writing: Task | None = None
+        self._copying: Task | None = None
+        self._timer = QTimer(self, singleShot=True, interval=_COPY_DELAY_MILLISECONDS)
+        self._timer.timeout.connect(self._update_copy)
+        document.changed.connect(lambda: self._timer.isActive() or self._timer.start())
+
+    def save(self) -> None:
+        if path := self._document.path or self._ask_path():
+            self._write(path)
+
+    def save_as(self) -> None:
+        if path := self._ask_path():
+            self._write(path)
+
+    def then_leave(self, leave: Callable[[], object]) -> None:
+        """Call `leave` once the project is saved or the user has given it up; never if they cancel or saving fails."""
+        if self._writing:
+            self._writing.ended.connect(lambda: self.then_leave(leave))
+            return
+        answer = self._ask_about_saving() if self.has_work_to_lose else _Button.Discard
+        if answer == _Button.Discard:
+            self._analyses.halt()
+            leave()
+        elif answer == _Button.Save and (path := self._document.path or self._ask_path()):
+            self._analyses.halt(then=lambda: self._write(path, lambda: self.then_leave(leave)))
+
+    @property
+    def has_work_to_lose(self) -> bool:
+        return self._document.is_modified or bool(self._analyses.running or self._writing)
+
+    def offer_abandoned_work(self) -> None:
+        self._abandoned = abandoned_work()
+        self._offer_next()
+
+    def shut_down(self) -> None:
+        """Call this once the workers have ended and the work is saved or given up."""
+        self._timer.stop()
+        self._recovery.discard()
+        for copy in self._abandoned:
+            copy.release()
+
+    def _ask_path(self) -> Path | None:
+        document = self._document
+        name = document.path.stem if document.path else document.project.entries[0].name
+        return ask_save_path(self._window, "Save project", name, {"PhyloGUI project": EXTENSION})
+
+    def _ask_about_saving(self) -> int:
+        box = QMessageBox(self._window)
+        box.setIcon(QMessageBox.Icon.Question)
+        box.setWindowTitle("Unsaved work")
+        box.setText("Save the project first?")
+        running = "An analysis is running. Saving stops it and keeps it, to be resumed later."
+        box.setInformativeText(running if self._analyses.running else "Otherwise your latest work will be lost.")
+        box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
+        box.button(_Button.Discard).setText("&Don't Save")
+        box.setDefaultButton(_Button.Save)
+        answer = box.exec()
+        box.deleteLater()
+        return answer
+
+    def _write(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+        if self._writing:  # or the earlier project might reach the disk last
+            self._writing.ended.connect(lambda: self._write(path, then))
+            return
+        project = self._document.project
+        self._writing = task = Task(lambda progress: save_project(project, path))
+        task.succeeded.connect(lambda: self._saved(project, path))
+        task.succeeded.connect(lambda: QTimer.singleShot(0, self, then))
+        task.failed.connect(notices.failed)
+        task.ended.connect(lambda: setattr(self, "_writing", None))
+        task.begin()
+        self._jobs.watch(task, f"Saving {path.name}")
+
+    def _saved(self, project: Project, path: Path) -> None:
+        self._document.mark_saved(project, path)
+        remember_file(path)
+        notices.said.emit(f"Saved {path}")
+
+    def _update_copy(self) -> None:
+        project = self._document.project if self._document.is_modified else None
+        if self._copying:
+            self._timer.start()
+        elif project is not self._copied:
+            self._copied, recovery, origin = project, self._recovery, self._document.path
+            self._copying = Task(lambda progress: recovery.keep(project, origin) if project else recovery.discard())
+            self._copying.failed.connect(_warn_of_no_copy)
+            self._copying.ended.connect(lambda: setattr(self, "_copying", None))
+            self._copying.begin()
+
+    def _offer_next(self) -> None:
+        if not self._abandoned:
+            self.offer.tell("")
+            return
+        copy = self._abandoned[0]
+        work = f"unsaved changes to {copy.origin.name}" if copy.origin else "unsaved work"
+        self.offer.tell(
+            f"PhyloGUI did not close normally, but it kept your {work} from {copy.time:%d %B, %H:%M}.",
+            {"Restore": lambda: self._restore(copy), "Delete": lambda: self._delete(copy), "Later": self.offer.hide},
+        )
+
+    def _restore(self, copy: Recovery) -> None:
+        self.offer.setEnabled(False)
+        task = in_background(
+            self, lambda progress: copy.load(), lambda project: self.then_leave(lambda: self._adopt(copy, project))
+        )
+        task.ended.connect(lambda: self.offer.setEnabled(True))
+
+    def _adopt(self, copy: Recovery, project: Project) -> None:
+        """The copy becomes this window's own, so the work is never without one."""
+        if self._copying:
+            self._copying.wait()
+        self._recovery.discard()
+        self._recovery, self._copied = copy, project
+        self._abandoned.remove(copy)
+        self._document.load(project, copy.origin, is_saved=False)
+        notices.said.emit("Restored the unsaved work")
+        self._offer_next()
+
+    def _delete(self, copy: Recovery) -> None:
+        question = "Delete the unsaved work? This cannot be undone."
+        if QMessageBox.question(self._window, "Unsaved work", question, defaultButton=_Button.No) == _Button.Yes:
+            self._abandoned.remove(copy)
+            copy.discard()
+            self._offer_next()
+
+
+def _warn_of_no_copy(failure: Failure) -> None:
+    message = f"No copy could be kept against a crash, so save your work. {failure.message}"
+    notices.failed.emit(Failure(message, failure.details))

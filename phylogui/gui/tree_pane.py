@@ -1,0 +1,92 @@
+"""The tree view, and the stepper for entries that hold many trees."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
+
+from phylogui.analysis.project.model import Entry, LoadedTrees, Outcome
+from phylogui.data.tree import Tree
+from phylogui.gui.analyses import Analyses
+from phylogui.gui.document import Document
+from phylogui.gui.selection import Selection
+from phylogui.gui.tree.view import TreeView
+from phylogui.gui.widgets.text import label
+
+
+def trees_of(entry: Entry | None) -> tuple[Tree, ...]:
+    """The trees that an entry shows, its main one first."""
+    if isinstance(entry, Outcome) and entry.tree:
+        return entry.tree, *(entry.result.trees if len(entry.result.trees) > 1 else ())
+    return entry.trees if isinstance(entry, LoadedTrees) else ()
+
+
+class TreePane(QWidget):
+    def __init__(self, document: Document, analyses: Analyses, selection: Selection) -> None:
+        super().__init__()
+        self._document, self._analyses = document, analyses
+        self._entry_id: str | None = None
+        self.view = TreeView(selection)
+        self.view.edited.connect(self._keep_edit)
+        self.stepper = QSpinBox(prefix="Tree ", keyboardTracking=False)
+        self.stepper.setAccessibleName("Which tree to show")
+        self.stepper.valueChanged.connect(self._show_tree)
+        self._caption = label(role="hint")
+        self._strip = QFrame()
+        self._strip.setProperty("role", "strip")
+        row = QHBoxLayout(self._strip)
+        row.setContentsMargins(6, 3, 6, 3)
+        row.addWidget(self.stepper)
+        row.addWidget(self._caption, 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self._strip)
+        layout.addWidget(self.view, 1)
+        analyses.improved.connect(self._show_tree)
+
+    @property
+    def _place(self) -> int:
+        return self.stepper.value() - self.stepper.minimum()
+
+    def follow_document(self) -> None:
+        entry = self._document.current
+        trees, first = trees_of(entry), 0 if isinstance(entry, Outcome) else 1
+        with QSignalBlocker(self.stepper):
+            self.stepper.setRange(first, max(first, first + len(trees) - 1))
+            self.stepper.setSpecialValueText("Main tree" if first == 0 else "")
+            self.stepper.setSuffix(f" of {self.stepper.maximum():,}")
+            if entry and entry.id != self._entry_id:
+                self._entry_id = entry.id
+                self.stepper.setValue(first)
+                self.view.decorate(None)
+        self._show_tree()
+
+    def _show_tree(self) -> None:
+        entry = self._document.current
+        trees = trees_of(entry)
+        live = self._analyses.best_tree if entry and entry.id == self._analyses.running else None
+        tree = live or (trees[self._place] if trees else None)
+        self.stepper.setVisible(len(trees) > 1 and not live)
+        self._strip.setVisible(len(trees) > 1 or bool(live))
+        self._caption.setText("The best tree so far" if live else self._about(entry, tree))
+        self.setVisible(bool(tree))
+        if tree is not self.view.tree:
+            self.view.set_tree(tree, entry.result.values.get("length_unit", "") if isinstance(entry, Outcome) else "")
+
+    def _about(self, entry: Entry | None, tree: Tree | None) -> str:
+        if isinstance(entry, Outcome) and not self._place:
+            return f"This result holds {len(entry.result.trees):,} more trees."
+        return tree.name if tree else ""
+
+    def _keep_edit(self, tree: Tree, action: str) -> None:
+        entry, place = self._document.current, self._place
+        if not entry or entry.id == self._analyses.running:
+            return
+        if isinstance(entry, LoadedTrees):
+            self._document.edit(replace(entry, trees=(*entry.trees[:place], tree, *entry.trees[place + 1 :])), action)
+        elif isinstance(entry, Outcome) and place == 0:
+            self._document.edit(replace(entry, edited_tree=tree), action)
+        else:  # a result's other trees stay as they were found
+            copy = LoadedTrees(name=f"{entry.name}, tree {place}", parent=entry.parent, trees=(tree,))
+            self._document.edit(copy, action)
