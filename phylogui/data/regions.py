@@ -55,6 +55,11 @@ class Regions:
         edges = np.flatnonzero(np.diff(kinds, prepend=-1, append=-1))
         return Runs(edges[:-1], edges[1:], kinds[edges[:-1]])
 
+    @property
+    def scope(self) -> str:
+        count, total = len(self.rows), self.alignment.taxon_count
+        return f"{count:,} of {total:,} taxa" if count < total else f"all {total:,} taxa" if total > 1 else "1 taxon"
+
     def describe(self) -> str:
         stable, unstable, insertion, gaps_only = self.counts.values()
         through_gaps = f" ({gaps_only:,} only through gaps)" if gaps_only else ""

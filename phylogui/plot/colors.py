@@ -48,6 +48,10 @@ class Colors:
             return "#5F7F9C", "#F07F2E", "#B79CEB", "#EBD391"
         return "#9DB8CF", VERMILION, "#5E3C99", "#EDBE62"
 
+    def mark(self, number: int) -> str:
+        """For each set of marked columns."""
+        return (self.ink, GREEN, PINK, BLUE)[number % 4]
+
     def faded(self, color: str, strength: float) -> str:
         return mixed(self.paper, color, strength)
 

@@ -1,1 +1,2 @@
-"""Pictures of trees. A layout places the nodes, a viewport shows part of it, and `drawing` makes a scene of that."""
+"""Pictures of trees. A `layout` places the nodes, and a `frame` gives their pixels in a `viewport`. A `picture` turns
+that into a `scene` of plain marks, which `render` draws for the screen or for a file."""

@@ -1,0 +1,75 @@
+"""Everything that the parts of the alignment view show."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from phylogui.data.alignment import Alignment
+from phylogui.data.regions import CLASS_NAMES, GAPS_ONLY, Regions
+
+DIAGNOSTIC = "diagnostic"
+
+# For each class of column, the top and bottom of its mark in the band, as shares of the band's height, and the
+# character that looks like it. The shapes differ, so that the colours need not be told apart.
+BAND_SHAPES = ((0.75, 1.0, "▂"), (0.0, 1.0, "█"), (0.0, 0.5, "▀"), (0.5, 1.0, "▄"))
+MARK_SYMBOLS = "▼◆●■"
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    values: np.ndarray
+
+    @cached_property
+    def limits(self) -> tuple[float, float]:
+        """They always include 0, from which the bars rise or fall."""
+        known = self.values[np.isfinite(self.values)]
+        return float(known.min(initial=0)), float(known.max(initial=0))
+
+
+@dataclass(eq=False)
+class Sheet:
+    """`order` lists the alignment's rows as they are shown. The `chosen` masks go by the alignment's own indices."""
+
+    alignment: Alignment
+    order: np.ndarray
+    chosen_rows: np.ndarray
+    chosen_columns: np.ndarray
+    regions: Regions | None = None
+    tracks: dict[str, Track] = field(default_factory=dict)
+    marks: dict[str, np.ndarray] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, alignment: Alignment) -> "Sheet":
+        rows, columns = alignment.cells.shape
+        return cls(alignment, np.arange(rows), np.zeros(rows, bool), np.zeros(columns, bool))
+
+    def arrange(self, first_names: Sequence[str]) -> None:
+        rank = {name: place for place, name in enumerate(first_names)}
+        self.order = np.argsort([rank.get(name, len(rank)) for name in self.alignment.names], kind="stable")
+
+    def choose_rows(self, names: Collection[str]) -> None:
+        self.chosen_rows = np.array([name in names for name in self.alignment.names], bool)
+
+    def choose_columns(self, columns: Collection[int]) -> None:
+        indices = np.fromiter(columns, np.intp, len(columns))
+        self.chosen_columns = np.zeros(self.alignment.column_count, bool)
+        self.chosen_columns[indices[indices < self.alignment.column_count]] = True
+
+    def all_marks(self) -> dict[str, np.ndarray]:
+        """The diagnostic columns come first, even if there are none, so that other marks keep their symbols."""
+        diagnostic = self.regions.diagnostic if self.regions else np.zeros(self.alignment.column_count, bool)
+        return {DIAGNOSTIC: diagnostic, **self.marks}
+
+    def describe_column(self, column: int) -> str:
+        facts = [name for name, mask in self.all_marks().items() if mask[column]]
+        if self.regions:
+            kind = self.regions.classes[column]
+            facts.insert(0, "unstable only through gaps" if kind == GAPS_ONLY else CLASS_NAMES[kind])
+        facts += [f"{name} {track.values[column]:.4g}" for name, track in self.tracks.items()]
+        return ", ".join([f"Column {column + 1:,}", *facts])
+
+    def describe_cell(self, row: int, column: int) -> str:
+        symbol = self.alignment.alphabet_at(column).symbol(int(self.alignment.cells[row, column]))
+        return f"{self.alignment.names[row]}: {symbol or 'past its end'}\n{self.describe_column(column)}"

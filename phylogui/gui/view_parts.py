@@ -1,0 +1,54 @@
+"""What the tree view and the alignment view have in common."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QPalette
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
+
+from phylogui.gui import theme
+from phylogui.plot.colors import Colors
+
+ZOOM_IN = "magnify-plus-outline", ("Ctrl++", "Ctrl+=")  # the icon and the keys
+ZOOM_OUT = "magnify-minus-outline", ("Ctrl+-",)
+
+
+def colors_of(widget: QWidget) -> Colors:
+    roles = QPalette.ColorRole.Base, QPalette.ColorRole.Text, QPalette.ColorRole.Highlight
+    return Colors(*(widget.palette().color(QPalette.ColorGroup.Active, role).name() for role in roles))
+
+
+def view_action(
+    view: QWidget, text: str, act: Callable[[], object], icon: str = "", keys: Sequence[str] = ()
+) -> QAction:
+    """Its keys work while the view has the focus, so that both views can use the same ones."""
+    action = QAction(text, view)
+    if icon:
+        action.setIcon(theme.icon(icon))
+    action.setShortcuts([QKeySequence(key) for key in keys])
+    action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+    action.triggered.connect(lambda: act())
+    view.addAction(action)
+    return action
+
+
+class ViewBar(QToolBar):
+    """The slim row of buttons over a view."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.setAccessibleName(name)
+        self.setIconSize(QSize(18, 18))
+
+    def add(self, action: QAction, caption: str) -> None:
+        """A button with a word beside its icon."""
+        action.setIconText(caption)
+        self.addAction(action)
+        button = self.widgetForAction(action)
+        assert isinstance(button, QToolButton)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+
+    def add_stretch(self) -> None:
+        space = QWidget()
+        space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(space)

@@ -1,0 +1,36 @@
+"""The part of a picture that is in view."""
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """A window of `width` by `height` pixels on a sheet that is `zoom` times as large, scrolled by `left` and `top`."""
+
+    width: float
+    height: float
+    zoom_x: float = 1.0
+    zoom_y: float = 1.0
+    left: float = 0.0
+    top: float = 0.0
+
+    @property
+    def spare_width(self) -> float:
+        return self.width * (self.zoom_x - 1)
+
+    @property
+    def spare_height(self) -> float:
+        return self.height * (self.zoom_y - 1)
+
+    def scrolled_to(self, left: float, top: float) -> "Viewport":
+        return replace(self, left=min(max(left, 0), self.spare_width), top=min(max(top, 0), self.spare_height))
+
+    def zoomed_to(self, zoom_x: float, zoom_y: float, x: float, y: float) -> "Viewport":
+        """The point of the sheet that is at (x, y) in the window stays there."""
+        zoomed = replace(self, zoom_x=max(zoom_x, 1), zoom_y=max(zoom_y, 1))
+        across, down = zoomed.zoom_x / self.zoom_x, zoomed.zoom_y / self.zoom_y
+        return zoomed.scrolled_to((self.left + x) * across - x, (self.top + y) * down - y)
+
+    def resized(self, width: float, height: float) -> "Viewport":
+        left, top = self.left * width / self.width, self.top * height / self.height
+        return replace(self, width=width, height=height).scrolled_to(left, top)
