@@ -71,6 +71,9 @@ def parse_model(text: str) -> ModelSpec:
         spec = _with_base(name, values)
         for name, values in others:
             spec = _with_part(spec, name.upper(), values)
+        weights = spec.variation_values[::2] if spec.variation == "R" else ()
+        if abs(sum(weights + spec.invariant_values) - 1) > _SUM_TOLERANCE:  # IQ-TREE prints +I's share among them
+            _require_total(weights, "the weights of +R")
         if spec.ascertained and spec.invariant:
             raise Refusal("+ASC says that no site is constant, and +I that some are. Leave out one of them.")
     except Refusal as refusal:
@@ -157,7 +160,6 @@ def _with_variation(spec: ModelSpec, gamma: bool, categories: int, values: Value
         _require_count(values, f"+R{categories}", 2 * categories, "a weight and a rate for each category")
         _require_within(values[::2], "each weight of +R", sys.float_info.min, 1, "above 0 and at most 1")
         _require_within(values[1::2], "each rate of +R", sys.float_info.min, 1e8, "above 0 and at most 1e+08")
-        _require_total(values[::2], "the weights of +R")
     return replace(spec, variation="G" if gamma else "R", categories=categories, variation_values=values)
 
 
