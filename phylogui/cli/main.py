@@ -20,6 +20,7 @@ COMMANDS = {
     "models": "choose a substitution model",
     "consensus": "summarise a set of trees",
     "convert": "write a file in another format",
+    "prepare": "check, repair, trim, translate or concatenate data",
     "align": "align sequences",
     "run": "run the unfinished analyses of a project",
 }
