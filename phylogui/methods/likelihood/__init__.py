@@ -1,0 +1,1 @@
+"""Maximum likelihood: one engine, and the fits, searches and tests that run on it."""
