@@ -9,6 +9,7 @@ import numpy as np
 from phylogui.data.alignment import Alignment, Indices
 from phylogui.data.alphabet import GAP, MISSING, PAD, Alphabet
 from phylogui.data.symbol_counts import SymbolCounts, count_symbols, without
+from phylogui.data.tree import Tree
 
 STABLE, UNSTABLE, INSERTION, GAPS_ONLY = range(4)  # the last is a shade of UNSTABLE
 CLASS_NAMES = ("stable", "unstable", "insertion", "gaps only")
@@ -77,7 +78,8 @@ class RegionFinder:
         return count_symbols(self.alignment.cells)
 
     def find(self, rows: Indices | None = None, gaps_as_missing: bool = False) -> Regions:
-        """The regions of these rows, or of all. With no taxon outside them, no column is diagnostic."""
+        """The regions of these rows, or of all. A stable column is diagnostic if no other taxon can have any of the
+        states that they share; with no other taxon, none is."""
         alignment = self.alignment
         chosen = np.zeros(alignment.taxon_count, bool)
         chosen[slice(None) if rows is None else np.asarray(rows, np.intp)] = True
@@ -90,10 +92,18 @@ class RegionFinder:
             but_for_gaps = _shared(inside, columns, cell_masks(alphabet, True)) & alphabet.any_state
             cases = [(common & alphabet.gap_bit) > 0, common > 0, but_for_gaps > 0]
             classes[columns] = np.select(cases, [INSERTION, STABLE, GAPS_ONLY], UNSTABLE)
-            diagnostic[columns] = (common & _shared(outside, columns, ~masks)) > 0
+            diagnostic[columns] = (common & ~_shared(outside, columns, ~masks)) == 0
         diagnostic &= (classes == STABLE) & ~chosen.all()
         consensus = _consensus(inside, alignment.column_count)
         return Regions(alignment, np.flatnonzero(chosen), classes, shared, diagnostic, consensus)
+
+    def settled_on(self, tree: Tree, node: int, gaps_as_missing: bool = False) -> np.ndarray:
+        """The columns that become stable on a branch: unstable in the parent's clade, but not in the node's."""
+
+        def unstable(clade: int) -> np.ndarray:
+            return self.find(self.alignment.rows_named(tree.clade_names(clade)), gaps_as_missing).unstable
+
+        return ~unstable(node) & (unstable(tree.parent[node]) if node else True)
 
     def _counts_of(self, chosen: np.ndarray) -> tuple[SymbolCounts, SymbolCounts]:
         few = 2 * chosen.sum() <= len(chosen)
