@@ -1,0 +1,49 @@
+"""The look that charts share, and writing them to files."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from phylogui.formats.atomic import replacing
+from phylogui.runtime.errors import Refusal
+
+CHART_FORMATS = {"SVG": ".svg", "PDF": ".pdf", "PNG": ".png"}
+_COLOR_BLIND_SAFE = ["#2b83c6", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9"]
+
+# Set for good, not in a context, because figures are saved in workers.
+matplotlib.rcParams.update({"svg.fonttype": "none", "pdf.fonttype": 42})
+
+
+def chart_style(paper: str, ink: str) -> dict[Any, Any]:
+    inked = "text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"
+    return {
+        **dict.fromkeys(inked, ink),
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), paper),
+        **dict.fromkeys(("axes.spines.top", "axes.spines.right", "legend.frameon", "text.parse_math"), False),
+        "axes.prop_cycle": matplotlib.rcsetup.cycler(color=_COLOR_BLIND_SAFE),
+        "axes.titlesize": "medium",
+        "font.size": 9,
+    }
+
+
+def on_paper(draw: Callable[[Figure], object], inches: tuple[float, float]) -> Figure:
+    """A new figure, black on white."""
+    with matplotlib.rc_context(chart_style("white", "black")):
+        figure = Figure(inches, layout="constrained")
+        draw(figure)
+    return figure
+
+
+def chart_format(path: Path) -> str:
+    if path.suffix.lower() not in CHART_FORMATS.values():
+        raise Refusal(f"{path.name}: a figure's name must end in .svg, .pdf or .png.")
+    return path.suffix[1:].lower()
+
+
+def save_chart(figure: Figure, path: Path) -> None:
+    kind = chart_format(path)
+    with replacing(path) as file:
+        figure.savefig(file, format=kind, dpi=300)
