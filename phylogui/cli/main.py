@@ -15,6 +15,8 @@ COMMANDS = {
     "info": "say what a file holds",
     "regions": "find the stable, unstable and insertion regions of an alignment",
     "distances": "compute the distances between sequences",
+    "treelike": "test whether distances fit a tree",
+    "network": "link taxa by a minimum spanning network",
     "tree": "build a tree",
     "score": "give the likelihood or the parsimony length of a tree",
     "models": "choose a substitution model",
