@@ -4,8 +4,10 @@ from typing import Annotated, Literal
 
 from phylogui.analysis.result import Result
 from phylogui.analysis.settings import Option, Settings, TreeSettings
+from phylogui.analysis.support import ReplicateCount, Support, with_bootstrap
 from phylogui.data.alignment import Alignment
 from phylogui.data.contents import Data
+from phylogui.data.tree import Tree
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
 
@@ -21,28 +23,37 @@ class RegionTree(TreeSettings, frozen=True, kw_only=True, tag="region-tree"):
     gaps_as_unknown: Annotated[
         bool, Option("Gaps as unknown", "Reads each gap as ?, so that it makes no column unstable.")
     ] = False
-    outgroup: Annotated[
-        tuple[str, ...], Option("Outgroup", "Taxa to root the tree on.", content="taxa", shown=lambda *_: False)
-    ] = ()
+    support: Support = "none"
+    replicates: ReplicateCount = None
 
     @classmethod
     def fits(cls, data: Data) -> bool:
         return isinstance(data, Alignment)
 
     def perform(self, data: Data, progress: Progress) -> Result:
-        from phylogui.methods.regions.tree import region_tree
+        from phylogui.methods.regions.tree import region_tree, replicate_trees
 
-        assert isinstance(data, Alignment)
-        if self.outgroup:
-            raise Refusal("A region tree has a root of its own, from which its lengths count. Leave the outgroup out.")
+        assert isinstance(data, Alignment) and self.seed is not None
         if data.taxon_count < 2:
             raise Refusal("A region tree needs at least two sequences. Add more.")
-        tree = region_tree(data, self.gaps_as_unknown, progress)
-        unstable = data.column_count - int(tree.length[0])
+        if self.replicates and self.support == "none":
+            raise Refusal("A number of replicates is given, but no support. Choose the bootstrap as the support.")
+        tree = region_tree(data, self.gaps_as_unknown, progress.part(0, 1 if self.support == "none" else 0.02))
+        result = self._described(tree, data.column_count)
+        if self.support == "none":
+            return result
+        progress.show(tree)
+        replicates = replicate_trees(data, self.gaps_as_unknown, self.replicates, self.seed, progress.part(0.02, 1))
+        return with_bootstrap(result, replicates)
+
+    def _described(self, tree: Tree, column_count: int) -> Result:
+        unstable = column_count - int(tree.length[0])
         summary = [
-            f"{unstable:,} of {data.column_count:,} columns are unstable over all taxa. The stem stands for the rest.",
+            f"{unstable:,} of {column_count:,} columns are unstable over all taxa. The stem stands for the rest.",
             "Each branch is as long as the number of columns that become stable on it.",
         ]
+        if self.outgroup:
+            summary.append("That holds from the tree's own root. Rooting it on an outgroup drops the stem.")
         values = {"unstable": unstable, "length_unit": "columns"}
         return Result(self, "Region tree", tree, values=values, summary=tuple(summary))
 

@@ -136,6 +136,12 @@ class AlignmentView(QWidget):
                 sheet.marks[name] = np.asarray(mask, bool)
             self._refresh()
 
+    def clear_overlays(self) -> None:
+        """Take away every track and all marks."""
+        if sheet := self.grid.sheet:
+            sheet.tracks, sheet.marks = {}, {}
+            self._refresh()
+
     def show_cell(self, row: int | None, column: int | None) -> None:
         """Scroll to a cell, or just to a row or column, and put the cursor there."""
         if sheet := self.grid.sheet:
