@@ -1,7 +1,8 @@
 """Partition files: RAxML's lines, or NEXUS charsets with or without a charpartition."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -35,32 +36,35 @@ class Entry(NamedTuple):
     genetic_code: int | None = None
 
 
+Row = tuple[str, str, str]  # a name, columns and a model, as a RAxML line has them
 Charsets = Mapping[str, Entry]  # by the `_key` of their names
 
 
 def read_entries(text: str, alignment: Alignment) -> list[Entry]:
     """The text may use the names of the alignment's own character sets."""
     text = "\n".join(text.lstrip("\ufeff").translate(str.maketrans("‘’", "''")).splitlines())
-    entries = _nexus_entries(text, alignment) if _IS_NEXUS.search(text) else _raxml_entries(text, alignment)
+    entries = _nexus_entries(text, alignment) if _IS_NEXUS.search(text) else read_rows(_raxml_rows(text), alignment)
     if not entries:
         raise Refusal(f"The partition file describes no partition. {_EXAMPLES}")
     return entries
 
 
-def read_entry(name: str, columns: str, model: str, alignment: Alignment) -> Entry:
-    """From the three parts of a RAxML line. In place of a model, it may name a type of data, or nothing."""
-    with _about(name):
-        return _with_model(_entry(name, columns, _own_charsets(alignment), alignment.column_count), model)
+def read_rows(rows: Iterable[Row], alignment: Alignment) -> list[Entry]:
+    """In place of a model, a row may name a type of data, or nothing."""
+    entries, charsets = [], _own_charsets(alignment)
+    for name, columns, model in rows:
+        with _about(name):
+            entries.append(_with_model(_entry(name, columns, charsets, alignment.column_count), model))
+    return entries
 
 
-def entry_parts(entry: Entry) -> tuple[str, str, str]:
-    """What `read_entry` takes to give this entry."""
+def as_row(entry: Entry) -> Row:
     codons = f"CODON{entry.genetic_code or ''}, " * (entry.kind == "codon")
     return entry.name, codons + column_text(entry.columns).replace(" ", ", "), entry.model
 
 
 def entries_text(entries: list[Entry]) -> str:
-    return "".join(f"{model or _ANY_MODEL}, {name} = {columns}\n" for name, columns, model in map(entry_parts, entries))
+    return "".join(f"{model or _ANY_MODEL}, {name} = {columns}\n" for name, columns, model in map(as_row, entries))
 
 
 def column_text(columns: np.ndarray) -> str:
@@ -132,22 +136,22 @@ def _with_model(entry: Entry, word: str) -> Entry:
 
 def _columns(body: str, charsets: Charsets, count: int) -> np.ndarray:
     body = re.sub(r"(?<=[\d.])\s*([-–−\\/])\s*(?=[\d.])", r"\1", body)
-    chosen = np.zeros(count, bool)
+    parts = [np.zeros(0, np.intp)]
     for word in re.findall(rf"{_QUOTED}|[^\s,;]+", body):
         if match := _RANGE.fullmatch(re.sub("[–−]", "-", word)):
-            chosen[_range(match, count)] = True
+            parts.append(_range(match, count))
         elif named := charsets.get(_key(_unquoted(word))):
-            chosen[named.columns] = True
+            parts.append(named.columns)
         elif word.lower() == "all":
-            chosen[:] = True
+            parts.append(np.arange(count))
         elif word.endswith(":") or re.search(r"\.\w+:", word):
             raise Refusal(f"it takes its columns from another file ('{_short(word)}'). Join the alignments first.")
         else:
             raise Refusal(f"'{_short(word)}' is neither a character set nor columns such as 7, 1-600 or 3-600\\3.")
-    return np.flatnonzero(chosen)
+    return np.unique(np.concatenate(parts))
 
 
-def _range(match: re.Match[str], count: int) -> slice:
+def _range(match: re.Match[str], count: int) -> np.ndarray:
     first, last = (count if word == "." else int(word) for word in (match[1], match[2] or match[1]))
     step = int(match[3] or 1)
     if first < 1 or step < 1:
@@ -156,21 +160,21 @@ def _range(match: re.Match[str], count: int) -> slice:
         raise Refusal(f"the range {match[0]} runs backwards. Put its first column first, and no commas in numbers.")
     if last - (last - first) % step > count:
         raise Refusal(f"'{match[0]}' goes past the last column, {count}. Check that it is meant for this alignment.")
-    return slice(first - 1, last, step)
+    return np.arange(first - 1, last, step)
 
 
-def _raxml_entries(text: str, alignment: Alignment) -> list[Entry]:
-    entries: list[Entry] = []
+def _raxml_rows(text: str) -> list[Row]:
+    rows: list[Row] = []
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        is_title = not entries and "=" not in line and not re.search(r"\d\s*[-–]\s*\d", line)
+        is_title = not rows and "=" not in line and not re.search(r"\d\s*[-–]\s*\d", line)
         if not line or line.startswith("#") or is_title:
             continue
         head, equals, columns = line.rpartition("=")
         parts = re.fullmatch(r"(?:((?:[^,{]|\{[^{}]*\})*),)?(.*)", head)
         if not (equals and parts and parts[2].strip()):
             raise Refusal(f"Line {number:,} of the partitions, '{_short(line)}', lacks a name or its =. {_EXAMPLES}")
-        entries.append(read_entry(parts[2].strip(), columns.partition("#")[0], parts[1] or "", alignment))
-    return entries
+        rows.append((parts[2].strip(), columns.partition("#")[0], parts[1] or ""))
+    return rows
 
 
 def _commands(text: str) -> Iterator[tuple[str, str]]:
@@ -194,7 +198,8 @@ def _commands(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _nexus_entries(text: str, alignment: Alignment) -> list[Entry]:
-    own, defined, count = _own_charsets(alignment), dict[str, Entry](), alignment.column_count
+    defined: dict[str, Entry] = {}
+    known, count = ChainMap(defined, _own_charsets(alignment)), alignment.column_count
     plans: dict[str, str] = {}
     chosen = ""
     for verb, rest in _commands(text):
@@ -211,8 +216,8 @@ def _nexus_entries(text: str, alignment: Alignment) -> list[Entry]:
             raise Refusal(f"More than one charset is named '{name}'. Give each a name of its own.")
         else:
             with _about(name):
-                defined[_key(name)] = _entry(name, match[3], own | defined, count)
-    return _planned(_chosen_plan(plans, chosen), own | defined, count) if plans else list(defined.values())
+                defined[_key(name)] = _entry(name, match[3], known, count)
+    return _planned(_chosen_plan(plans, chosen), known, count) if plans else list(defined.values())
 
 
 def _chosen_plan(plans: Mapping[str, str], chosen: str) -> str:

@@ -68,9 +68,11 @@ def scheme_entries(alignment: Alignment, scheme: str) -> list[Entry]:
 
 
 def with_other_columns(entries: Sequence[Entry], alignment: Alignment) -> list[Entry]:
-    """With one more for the columns that are in none, if there are any."""
-    left = np.flatnonzero(_uses(entries, alignment) == 0)
-    return [*entries, Entry(OTHER_COLUMNS, left)] if len(left) else list(entries)
+    """With one more, for each type of data, for the columns that are in none."""
+    left, name = np.flatnonzero(_uses(entries, alignment) == 0), OTHER_COLUMNS
+    while any(entry.name.startswith(name) for entry in entries):
+        name += "+"
+    return [*entries, *_by_type(Entry(name, left), alignment)]
 
 
 def _uses(entries: Sequence[Entry], alignment: Alignment) -> np.ndarray:

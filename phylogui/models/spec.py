@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from phylogui.models.catalog import FAMILIES, SPELLINGS, Family, ModelKind
+from phylogui.models.catalog import FAMILIES, PART_SENTENCES, SPELLINGS, Family, ModelKind
 from phylogui.runtime.errors import Refusal
 
 MOST_CATEGORIES = 32
@@ -49,6 +49,17 @@ class ModelSpec:
 
     def without_values(self) -> "ModelSpec":
         return replace(self, values=(), frequency_values=(), invariant_values=(), variation_values=())
+
+    def sentences(self) -> list[str]:
+        """What each part means, in plain words."""
+        frequencies = self.frequency_rule if self.kind == "codon" else self.frequencies
+        parts = (
+            "" if self.frequency_values else frequencies,
+            self.variation,
+            "I" * self.invariant,
+            "ASC" * self.ascertained,
+        )
+        return [self.family.sentence, *(PART_SENTENCES[f"+{part}"] for part in parts if part)]
 
     def __str__(self) -> str:
         parts = [

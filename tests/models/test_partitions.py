@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from phylogui.data.alignment import Alignment
 from phylogui.data.alphabet import DNA, standard
-from phylogui.models.partition_text import column_text, entries_text, read_entries, read_entry
+from phylogui.models.partition_text import column_text, entries_text, read_entries, read_rows
 from phylogui.models.partitions import partitions_of, scheme_fits
 from phylogui.runtime.errors import Refusal
 
@@ -104,7 +104,11 @@ def test_a_text_may_use_the_alignments_charsets():
 def test_codon_partitions_and_raxmls_protein_names():
     parts = partitions_of(PLAIN, text="CODON2, a = 1-6\nGY, b = 7-9\nDNA, c = 10-12")
     assert [(part.kind, part.genetic_code) for part in parts] == [("codon", 2), ("codon", None), ("dna", None)]
-    assert [read_entry("p", "1", word, PLAIN).model for word in ("WAGF", "lgx", "MTREV")] == ["WAG+F", "LG+FO", "mtREV"]
+    assert [entry.model for entry in read_entries("WAGF, a=1\nlgx, b=2\nMTREV, c=3", PLAIN)] == [
+        "WAG+F",
+        "LG+FO",
+        "mtREV",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -144,7 +148,8 @@ def test_a_partition_holds_one_type_of_data():
 
 @given(st.sets(st.integers(0, 11), min_size=1))
 def test_columns_survive_writing(columns):
-    assert read_entry("p", column_text(np.array(sorted(columns))), "", PLAIN).columns.tolist() == sorted(columns)
+    (entry,) = read_rows([("p", column_text(np.array(sorted(columns))), "")], PLAIN)
+    assert entry.columns.tolist() == sorted(columns)
 
 
 def test_entries_survive_writing():
