@@ -41,7 +41,7 @@ class Partition(NamedTuple):
 
 def partitions_of(alignment: Alignment, scheme: str = "none", text: str = "") -> tuple[Partition, ...]:
     """The partitions that a file's text describes or, without one, those of a scheme. Each column is in exactly one."""
-    return checked(read_entries(text, alignment) if text.strip() else scheme_entries(alignment, scheme), alignment)
+    return checked(read_entries(text, alignment) if text else scheme_entries(alignment, scheme), alignment)
 
 
 def scheme_fits(scheme: str, alignment: Alignment) -> bool:
