@@ -29,7 +29,7 @@ class Source:
     def triangle(self, progress: Progress, errors: np.ndarray | None = None) -> np.ndarray:
         """A new array, which the caller may use up."""
         if isinstance(self.data, DistanceMatrix):
-            return self.data.values.astype(np.result_type(self.data.values, np.float32))
+            return self.data.values.copy()
         assert self.recipe
         progress.report(0, "Measuring distances")
         return distances(self.data, self.recipe, progress, errors)

@@ -15,6 +15,11 @@ from phylogui.runtime.errors import Refusal, listed
 from phylogui.runtime.progress import Progress
 
 Rule = Literal["strict", "majority", "greedy"]
+RULES = {
+    "majority": ("Majority", "Keeps the branches that more than half of the trees have."),
+    "strict": ("Strict", "Keeps the branches that every tree has."),
+    "greedy": ("Greedy", "Adds to the majority the commonest other branches that fit."),
+}
 _ROUNDING = 1e-9
 
 
@@ -43,13 +48,15 @@ def consensus(
 
     A branch's length is its mean over the trees that have it, and its support of this `kind` is their percentage.
     """
+    if not 0.5 <= threshold < 1:
+        raise Refusal(f"The threshold is {threshold:g}, but must be a share from 0.5 to below 1, such as 0.7.")
     progress = progress or Progress()
     names = _common_names(trees)
     trees = [without_unary_nodes(tree) if rooted else unrooted(tree) for tree in trees]
     if len(names) < 3:
         return replace(trees[0], support={}, notes={}, name="")
     splits = _tally(trees, np.ones(len(trees)) if weights is None else np.array(weights), rooted, progress.part(0, 0.5))
-    certain = splits.frequency > (1 - _ROUNDING if rule == "strict" else max(threshold, 0.5) + _ROUNDING)
+    certain = splits.frequency > (1 - _ROUNDING if rule == "strict" else threshold + _ROUNDING)
     wanted = np.flatnonzero(certain | (rule == "greedy"))
     members = dict(_members(trees, names, splits, wanted, rooted, progress.part(0.5, 1)))
     order = sorted(np.flatnonzero(certain).tolist(), key=lambda split: members[split].bit_count())
@@ -70,6 +77,12 @@ def consensus(
     parent = np.array(growing.parent)
     tree = Tree(parent, length, labels, {kind: support}, rooted=rooted)
     return tree.arranged(parent, np.array([_lowest(clade) for clade in growing.clades]))
+
+
+def after_burn_in(trees: Sequence[Tree], share: float) -> Sequence[Tree]:
+    if not 0 <= share < 1:
+        raise Refusal(f"The burn-in is {share:g}, but must be a share from 0 to below 1, such as 0.25.")
+    return trees[int(share * len(trees) + _ROUNDING) :]
 
 
 def _common_names(trees: Sequence[Tree]) -> tuple[str, ...]:

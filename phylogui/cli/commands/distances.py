@@ -1,0 +1,77 @@
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from phylogui.analysis.distance import Distances
+from phylogui.analysis.result import Result
+from phylogui.cli.analyses import about, report_of
+from phylogui.cli.distances import add_figure, add_input, analyse, require_outputs, write_figure, write_matrix
+from phylogui.cli.output import Report
+from phylogui.data.contents import Data
+from phylogui.data.matrix import DistanceMatrix
+from phylogui.formats.outputs import chosen_format
+from phylogui.runtime.progress import Progress
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_input(parser, Distances)
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write the matrix: .csv, .phy, .nex or .meg")
+    parser.add_argument("--errors-output", type=Path, metavar="FILE", help="write the standard errors as a matrix")
+    add_figure(parser, "--heat-map", "the matrix in the order of its BIONJ tree")
+    add_figure(parser, "--saturation", "observed differences against corrected distances")
+
+
+def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
+    paths = {"distances": arguments.output, "standard_errors": arguments.errors_output}
+    for path in filter(None, paths.values()):
+        chosen_format(path, ("distances",))
+    require_outputs(arguments, list(paths.values()), [arguments.heat_map, arguments.saturation])
+    arguments.standard_errors = bool(arguments.standard_errors or arguments.errors_output)
+    data, result = analyse(arguments, Distances, progress)
+    matrices = {key: DistanceMatrix(data.names, values) for key, values in result.arrays.items()}
+    for key, path in paths.items():
+        if path:
+            write_matrix(path, matrices[key], progress)
+    if arguments.heat_map or arguments.saturation:
+        with about(arguments.file):
+            _draw(arguments, data, result, progress)
+    values: dict[str, Any] = {"taxa": data.names, **report_of(result).values}
+    if arguments.json:
+        values |= {"matrix" if key == "distances" else key: matrix.square() for key, matrix in matrices.items()}
+    unwritten = {key: matrix for key, matrix in matrices.items() if not paths[key]}
+    return Report(values, lambda: "\n".join(_lines(result, unwritten)))
+
+
+def _draw(arguments: argparse.Namespace, data: Data, result: Result, progress: Progress) -> None:
+    from phylogui.analysis.distance_checks import saturation, tree_order
+    from phylogui.analysis.distance_source import source_of
+    from phylogui.plot.distances import draw_heat_map, draw_saturation
+
+    source = source_of(result, data)
+    if arguments.heat_map:
+        matrix = DistanceMatrix(data.names, result.arrays["distances"])
+        order, side = tree_order(matrix, progress), max(6, 0.22 * data.taxon_count) if data.taxon_count <= 100 else 7
+        write_figure(
+            arguments.heat_map, lambda figure: draw_heat_map(figure, matrix, order, source.unit), (side + 1, side)
+        )
+    if arguments.saturation:
+        points = saturation(source, result.settings.seed or 0, progress)
+        write_figure(arguments.saturation, lambda figure: draw_saturation(figure, points))
+
+
+def _lines(result: Result, matrices: dict[str, DistanceMatrix]) -> Iterator[str]:
+    yield from result.summary
+    for key, matrix in matrices.items():
+        yield f"\n{key.replace('_', ' ').capitalize()}:"
+        width, whole = max(map(len, matrix.names)), not (matrix.values % 1).any()
+        cell = f"{{:{len(str(int(matrix.values.max()))) + (0 if whole else 7)}.{0 if whole else 6}f}}"
+        for number, (name, row) in enumerate(zip(matrix.names, matrix.square(), strict=True)):
+            yield " ".join([name.ljust(width), *map(cell.format, row[: number + 1].tolist())])
+    if "groups" in result.values:
+        yield ""
+    for row in result.values.get("groups", ()):
+        if row["net"] is not None:
+            yield f"Between {row['group']} and {row['with']}: {row['mean']:.6g} (net {row['net']:.6g})"
+        elif row["pairs"]:
+            yield f"Within {row['group']}: {row['mean']:.6g}"

@@ -1,0 +1,48 @@
+import argparse
+from pathlib import Path
+
+from phylogui.analysis.distance import Network
+from phylogui.analysis.distance_matrices import induced_ultrametric, link_table
+from phylogui.analysis.distance_source import source_of
+from phylogui.cli.analyses import report_of
+from phylogui.cli.distances import add_figure, add_input, analyse, require_outputs, write_figure, write_matrix
+from phylogui.cli.output import Report
+from phylogui.formats.outputs import chosen_format
+from phylogui.formats.tables import csv_text, write_csv
+from phylogui.runtime.errors import Refusal
+from phylogui.runtime.progress import Progress
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_input(parser, Network)
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write the links as .csv")
+    parser.add_argument(
+        "--ultrametric", type=Path, metavar="FILE", help="write the matrix that the spanning tree induces"
+    )
+    add_figure(parser, "--figure", "the network")
+
+
+def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
+    if arguments.output and arguments.output.suffix.lower() != ".csv":
+        raise Refusal(
+            f"{arguments.output}: the links are a table, so the name must end in .csv. For a picture, use --figure."
+        )
+    if arguments.ultrametric:
+        chosen_format(arguments.ultrametric, ("distances",))
+    require_outputs(arguments, [arguments.output, arguments.ultrametric], [arguments.figure])
+    data, result = analyse(arguments, Network, progress)
+    table = link_table(result)
+    rows = list(zip(*table.values(), strict=True))
+    if arguments.output:
+        write_csv(arguments.output, list(table), rows)
+    if arguments.ultrametric:
+        matrix = source_of(result, data).matrix(progress)
+        write_matrix(arguments.ultrametric, induced_ultrametric(matrix, progress), progress)
+    if arguments.figure:
+        from phylogui.plot.network import draw_network, network_drawing
+
+        drawing = network_drawing(result.values, progress)
+        scale = min(max(len(drawing.taxa) / 30, 1) ** 0.5, 3)
+        write_figure(arguments.figure, lambda figure: draw_network(figure, drawing), (7 * scale, 5 * scale))
+    links = [] if arguments.output else ["", csv_text(list(table), rows).rstrip()]
+    return Report(report_of(result).values, "\n".join([result.title, *result.summary, *links]))

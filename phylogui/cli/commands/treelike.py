@@ -1,0 +1,30 @@
+import argparse
+
+from phylogui.analysis.distance import TreeLikeness
+from phylogui.cli.analyses import report_of
+from phylogui.cli.distances import add_figure, add_input, analyse, require_outputs, write_figure
+from phylogui.cli.output import Report
+from phylogui.runtime.progress import Progress
+
+_WORST_PRINTED = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_input(parser, TreeLikeness)
+    add_figure(parser, "--figure", "the observed distances against those along the NJ and UPGMA trees")
+
+
+def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
+    require_outputs(arguments, [], [arguments.figure])
+    _, result = analyse(arguments, TreeLikeness, progress)
+    if arguments.figure:
+        from phylogui.analysis.distance_matrices import fits_of
+        from phylogui.plot.distances import draw_fits
+
+        write_figure(arguments.figure, lambda figure: draw_fits(figure, fits_of(result)), (8, 4))
+    report = report_of(result)
+    lines = [str(report.text)]
+    for test, sets in ("additive", "quartets"), ("ultrametric", "triples"):
+        if worst := result.values[test]["worst"][:_WORST_PRINTED]:
+            lines += [f"\nThe worst {sets}:", *(f"{row['misfit']:10.4g}  {', '.join(row['taxa'])}" for row in worst)]
+    return Report(report.values, "\n".join(lines))

@@ -1,0 +1,60 @@
+"""What the commands on distances share."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from phylogui.analysis.result import Result
+from phylogui.analysis.run import run
+from phylogui.analysis.settings import Settings
+from phylogui.cli.analyses import about
+from phylogui.cli.options import add_settings, settings_from
+from phylogui.data.contents import Contents, Data
+from phylogui.data.matrix import DistanceMatrix
+from phylogui.formats.files import read_data, require_free, write_file
+from phylogui.runtime.errors import Refusal
+from phylogui.runtime.progress import Progress
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def add_input(parser: argparse.ArgumentParser, kind: type[Settings]) -> None:
+    parser.add_argument("file", type=Path, help="an alignment or a distance matrix")
+    add_settings(parser, [kind])
+
+
+def add_figure(parser: argparse.ArgumentParser, flag: str, what: str) -> None:
+    parser.add_argument(flag, type=Path, metavar="FIGURE", help=f"draw {what}, as .svg, .pdf or .png")
+
+
+def require_outputs(arguments: argparse.Namespace, files: list[Path | None], figures: list[Path | None]) -> None:
+    """Refuse before the work what could not be written after it."""
+    outputs = [path for path in files + figures if path]
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise Refusal("Two outputs have the same name, so one would be lost. Give each a name of its own.")
+    inputs = [path for name in ("file", "groups", "matrix") if (path := getattr(arguments, name, None))]
+    for path in outputs:
+        require_free(path, inputs)
+    for path in filter(None, figures):
+        from phylogui.plot.chart import chart_format
+
+        chart_format(path)
+
+
+def analyse(arguments: argparse.Namespace, kind: type[Settings], progress: Progress) -> tuple[Data, Result]:
+    data, settings = read_data(arguments.file), settings_from(arguments, kind)
+    with about(arguments.file):
+        return data, run(data, settings, progress)
+
+
+def write_matrix(path: Path, matrix: DistanceMatrix, progress: Progress) -> None:
+    for remark in write_file(path, Contents(matrix=matrix)):
+        progress.log(remark)
+
+
+def write_figure(path: Path, draw: Callable[["Figure"], object], inches: tuple[float, float] = (7, 5)) -> None:
+    from phylogui.plot.chart import on_paper, save_chart
+
+    save_chart(on_paper(draw, inches), path)
