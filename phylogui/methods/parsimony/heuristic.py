@@ -1,0 +1,160 @@
+"""The heuristic search: random starts, each improved by the ratchet and fused with the best, then the trees that tie."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+
+import numpy as np
+
+from phylogui.methods.parsimony.characters import Characters
+from phylogui.methods.parsimony.climber import Climber
+from phylogui.methods.parsimony.scoring import Scorer
+from phylogui.methods.parsimony.shortest import Shortest
+from phylogui.methods.topology import to_tree
+from phylogui.runtime.errors import Stopped
+from phylogui.runtime.parallel import each
+from phylogui.runtime.progress import Progress
+
+_FRUITLESS_STARTS, _MOST_STARTS = 4, 20
+_SECONDS_BETWEEN_PICTURES = 0.3
+_GRACE_SECONDS = 0.2  # after Stop, for finding the branches that equally short trees dispute
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Without a number of `starts`, they go on while they help. A ratchet ends after `patience` rounds without a gain.
+    Past the `cap` on trees, the hunt for others ends after so many `idle_walks`. `deadline` is a monotonic time."""
+
+    starts: int | None = None
+    patience: int = 50
+    tbr: bool = True
+    cap: int = 100
+    idle_walks: int = 12
+    deadline: float = math.inf
+
+    def is_over(self, progress: Progress) -> bool:
+        return progress.stopping or time.monotonic() > self.deadline
+
+
+class Search:
+    """Fills `shortest`. `was_cut` says whether Stop or the deadline ended it."""
+
+    def __init__(self, characters: Characters, tips: Scorer, plan: Plan, seed: int, progress: Progress) -> None:
+        self.shortest = Shortest(characters.names, plan.cap)
+        self.starts = self.hits = 0
+        self.was_cut = False
+        self._characters, self._tips, self._plan, self._seed, self._progress = characters, tips, plan, seed, progress
+        self._shown_length, self._shown_at = math.inf, time.monotonic()
+        self._last_moment, self._share_done, self._has_enough = math.inf, 0.0, False
+        self._climber = self._new_climber(0, self._is_past_grace)
+
+    def find(self) -> None:
+        plan, shortest, fruitless = self._plan, self.shortest, 0
+        most = plan.starts or _MOST_STARTS
+        numbers = takewhile(lambda number: number == 1 or not self._is_over(), range(1, most + 1))
+        enough = _FRUITLESS_STARTS if plan.starts is None else most
+        for trees, length in each(self._start, numbers):
+            if not trees:
+                continue
+            before = shortest.length
+            self._take(trees, length)
+            fruitless = fruitless + 1 if shortest.length == before else 0
+            self._share_done = max(self._share_done, self.starts / min(most, self.starts + enough - fruitless))
+            self._progress.report(0.95 * self._share_done)
+            if fruitless == enough:
+                self._has_enough = True  # starts that other threads have begun would only be waited for
+                break
+        if not shortest.trees:
+            raise Stopped
+
+    def _take(self, trees: list[np.ndarray], length: int) -> None:
+        shortest, before = self.shortest, self.shortest.length
+        pair = (shortest.trees[0], trees[-1]) if shortest.trees else ()
+        shortest.offer(np.array(trees), length)
+        for back, donor in (pair, pair[::-1]) if pair else ():
+            self._offer(*self._climber.fused(back, donor))
+        self.starts += 1
+        self.hits = self.hits * (shortest.length == before) + (length == shortest.length)
+        self._show(shortest.trees[0], shortest.length)
+
+    def _start(self, number: int) -> tuple[list[np.ndarray], int]:
+        """The shortest trees from one order of addition, and their length."""
+
+        def should_stop() -> bool:
+            return self._has_enough or self._is_over()
+
+        if number > 1 and should_stop():
+            return [], 0
+        climber = self._new_climber(number, should_stop)
+        try:
+            trees = [climber.added(self._progress)]
+        except Stopped:
+            return [], 0
+        length, idle = climber.climb(trees[0]), 0
+        while idle < self._plan.patience and not should_stop():
+            self._show(trees[-1], length)
+            tree, reached = climber.ratchet(trees[-1])
+            idle += 1
+            if reached < length:
+                trees, length, idle = [tree], reached, 0
+            elif reached == length:
+                trees = [*trees[-self._plan.cap :], tree]
+        last = trees[-1].copy()
+        reached = climber.climb(last, far=True)
+        return ([last], reached) if reached < length else (trees, length)
+
+    def collect(self) -> None:
+        """Swap on every shortest tree for others as short. If they are too many, look for those that differ most."""
+        self._progress.report(0.95, "Collecting the equally short trees")
+        length = None
+        while length != self.shortest.length:
+            length = self.shortest.length
+            for _ in self._visits():
+                if self.shortest.length < length or self._is_past_grace():
+                    break
+            self.hits *= self.shortest.length == length
+
+    def _visits(self) -> Iterator[None]:
+        shortest, climber = self.shortest, self._climber
+        for tree in shortest.trees:  # which grows meanwhile
+            if shortest.count > shortest.cap:
+                break
+            climber.offer_neighbours(tree, shortest)
+            yield
+        walkers, idle = list(shortest.trees), 0
+        rng = np.random.default_rng(self._seed)
+        while shortest.count > shortest.cap and idle < self._plan.idle_walks:
+            agreed = len(shortest.common)
+            turn = rng.integers(len(walkers))
+            walkers[turn], length = climber.drifted(walkers[turn])
+            self._offer(walkers[turn], length)
+            yield
+            climber.offer_neighbours(walkers[turn], shortest, far=idle == self._plan.idle_walks - 1)
+            yield
+            idle = idle + 1 if len(shortest.common) == agreed else 0
+
+    def _offer(self, tree: np.ndarray, length: int) -> None:
+        self.shortest.offer(tree[None], length)
+
+    def _new_climber(self, number: int, should_stop: Callable[[], bool]) -> Climber:
+        rng = np.random.default_rng([self._seed, number])
+        return Climber(self._tips, self.shortest.keys, self._plan.tbr, rng, should_stop)
+
+    def _is_over(self) -> bool:
+        self.was_cut |= self._plan.is_over(self._progress)
+        return self.was_cut
+
+    def _is_past_grace(self) -> bool:
+        if self._last_moment == math.inf and self._is_over():
+            self._last_moment = time.monotonic() + _GRACE_SECONDS
+        return time.monotonic() > self._last_moment
+
+    def _show(self, tree: np.ndarray, length: int) -> None:
+        """Any thread may call this: it changes only what the user sees meanwhile."""
+        if length < self._shown_length and time.monotonic() > self._shown_at + _SECONDS_BETWEEN_PICTURES:
+            self._shown_length, self._shown_at = length, time.monotonic()
+            status = f"Searching, shortest tree {self._characters.whole_length(length):,} steps"
+            self._progress.report(0.95 * self._share_done, status)
+            self._progress.show(to_tree(tree, self._characters.names))
