@@ -1,59 +1,186 @@
-"""Files to data and back."""
+"""Files to data and back. Reading goes by content, and writing by extension."""
 
-from collections.abc import Iterable
+import csv
+import gzip
+import importlib
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from phylogui.data.alignment import Alignment
-from phylogui.data.alphabet import DNA, PROTEIN
+from phylogui.data.alphabet import FIRST_SET_CODE, MISSING, PAD
 from phylogui.data.contents import Contents, Data
 from phylogui.data.tree import Tree
+from phylogui.formats import fasta, limits
 from phylogui.formats.atomic import replacing
-from phylogui.formats.newick import parse_newick, to_newick
-from phylogui.runtime.errors import Refusal
+from phylogui.formats.names import PLAIN, changes_text, fitted_names
+from phylogui.formats.outputs import KIND_NAMES, OutputFormat, chosen_format
+from phylogui.formats.recognition import PIR_START, read_any
+from phylogui.formats.source import blocks_of, decoded, tidied
+from phylogui.formats.tables import original_text, write_csv
+from phylogui.runtime.errors import Refusal, listed
 from phylogui.runtime.progress import Progress
+
+_NAME_TABLE_HEADER = ["plain name", "original name"]
+
+
+@contextmanager
+def _opened(path: Path | str, progress: Progress) -> Iterator[Iterator[bytes]]:
+    """The blocks of a file. Any refusal from within names it."""
+    try:
+        with open(path, "rb") as file:
+            yield blocks_of(file, progress)
+    except OSError as error:
+        raise Refusal(f"{path} could not be read: {error.strerror or error}. Check its name and folder.") from None
+    except Refusal as refusal:
+        raise Refusal(f"{path}: {refusal}") from None
 
 
 def read_text(path: Path | str) -> str:
-    return Path(path).read_text("utf-8-sig", "replace")
+    with _opened(path, Progress()) as blocks:
+        return tidied(decoded(b"".join(blocks)))
 
 
 def read_pasted(text: str) -> Contents:
-    if not text.startswith(">"):
-        return Contents(trees=parse_newick(text))
-    records = [record.partition("\n") for record in text[1:].split("\n>")]
-    rows = ["".join(record[2].split()).upper() for record in records]
-    alphabet = PROTEIN if set(rows[0]) & set("EFILPQ") else DNA
-    return Contents(Alignment.from_rows([record[0].strip() for record in records], rows, alphabet))
+    try:
+        limits.require_within(len(text), limits.MAX_BYTES, "characters")
+        return read_any(tidied(text), Progress())
+    except Refusal as refusal:
+        raise Refusal(f"The pasted text: {refusal}") from None
 
 
 def read_file(path: Path | str, progress: Progress | None = None) -> Contents:
-    return read_pasted(read_text(path))
+    progress = progress or Progress()
+    with _opened(path, progress.part(0, 0.5)) as blocks:
+        head = next(blocks, b"")
+        if head.startswith(b">") and not re.match(PIR_START.encode(), head):  # large files are mostly FASTA
+            return fasta.read_blocks(chain([head], blocks), os.path.getsize(path))
+        return read_any(tidied(decoded(b"".join([head, *blocks]))), progress.part(0.5, 1))
+
+
+def kinds_in(contents: Contents) -> tuple[str, ...]:
+    parts = {"alignment": contents.alignment, "trees": contents.trees, "distances": contents.matrix}
+    return tuple(kind for kind, part in parts.items() if part)
+
+
+def _lacking(path: Path | str, contents: Contents, wanted: str) -> Refusal:
+    held = " and ".join(KIND_NAMES[kind] for kind in kinds_in(contents))
+    return Refusal(" ".join([f"{path} holds {held}, but no {wanted}.", *contents.remarks, "Choose another file."]))
 
 
 def read_alignment(path: Path | str) -> Alignment:
-    if (alignment := read_file(path).alignment) is None:
-        raise Refusal(f"{path} holds no sequences.")
-    return alignment
+    contents = read_file(path)
+    if not contents.alignment:
+        raise _lacking(path, contents, "sequences")
+    return contents.alignment
 
 
 def read_trees(path: Path | str) -> tuple[Tree, ...]:
-    return read_file(path).trees
+    contents = read_file(path)
+    if not contents.trees:
+        raise _lacking(path, contents, "trees")
+    return contents.trees
 
 
 def read_data(path: Path | str) -> Data:
-    return read_alignment(path)
+    contents = read_file(path)
+    if not (data := contents.alignment or contents.matrix):
+        raise _lacking(path, contents, "sequences or distances")
+    return data
+
+
+def read_name_table(path: Path | str) -> dict[str, str]:
+    """The original of each plain name, from the table that a plain export wrote, perhaps via a spreadsheet."""
+    text = read_text(path)
+    header = re.search(r'(?i){}"?\s*?([,;\t])\s*"?{}.*\n'.format(*_NAME_TABLE_HEADER), text)
+    if not header:
+        raise Refusal(f"{path} is not a table of names. Choose the '.names.csv' file of an export with plain names.")
+    try:
+        rows = list(csv.reader(io.StringIO(text[header.end() :]), delimiter=header[1], skipinitialspace=True))
+    except csv.Error as error:
+        raise Refusal(f"{path} is damaged: {error}. Export the data again.") from None
+    return {row[0].strip(): original_text(row[1].strip()) for row in rows if len(row) > 1 and row[1].strip()}
 
 
 def require_writable(path: Path | str, kind: str, inputs: Iterable[Path | str] = ()) -> None:
-    if not Path(path).parent.is_dir():
-        raise Refusal(f"The folder of {path} does not exist.")
+    """Refuse now what `write_file` would refuse only after the work, and never write over an input."""
+    chosen_format(path, (kind,))
+    require_free(path, inputs)
 
 
-def write_file(path: Path | str, contents: Contents, format: str | None = None) -> list[str]:
+def require_free(path: Path | str, inputs: Iterable[Path | str]) -> None:
+    target = Path(path)
+    if not target.parent.is_dir():
+        raise Refusal(f"The folder of {path} does not exist. Create it, or choose another.")
+    if target.is_dir() or not os.access(target.parent, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
+        raise Refusal(f"{path} is a folder, or is read-only. Choose another name.")
+    if target.exists() and any(os.path.exists(source) and target.samefile(source) for source in inputs):
+        raise Refusal(f"{path} is also the input, which would be lost. Choose another name.")
+
+
+def name_table_path(path: Path | str) -> Path:
+    return Path(f"{path}.names.csv")
+
+
+def write_file(path: Path | str, contents: Contents, format: str | None = None, plain_names: bool = False) -> list[str]:
+    """Write what the format can hold, and return remarks on all that had to change.
+
+    `plain_names` is for programs that take only letters, digits and underscores, and also writes a table of the names.
+    """
+    output = chosen_format(path, kinds_in(contents), format)
+    module = importlib.import_module(f"phylogui.formats.{output.module}")
+    remarks: list[str] = []
+    contents, pairs = fitted_names(_held_by(output, contents, remarks), PLAIN if plain_names else module.NAMES)
+    if plain_names:
+        contents = module.plain(contents) if hasattr(module, "plain") else contents
+        remarks.append(f"{name_table_path(path)} gives the original of each plain name.")
+    elif changes := changes_text(pairs):
+        remarks.append(f"{output.label} cannot hold some names as they are, so they were changed: {changes}.")
     with replacing(path) as file:
-        if alignment := contents.alignment:
-            for row, name in enumerate(alignment.names):
-                file.write(b">%s\n%s\n" % (name.encode(), alignment.sequence(row)))
-        else:
-            file.write("".join(to_newick(tree) + "\n" for tree in contents.trees).encode())
-    return []
+        with gzip.GzipFile("", "wb", 6, file, 0) if str(path).lower().endswith(".gz") else nullcontext(file) as stream:
+            for piece in module.write(contents, remarks):
+                stream.write(piece.encode(errors="replace") if isinstance(piece, str) else piece)
+        if plain_names:
+            write_csv(name_table_path(path), _NAME_TABLE_HEADER, [(new, old) for old, new in pairs])
+    return remarks
+
+
+def _held_by(output: OutputFormat, contents: Contents, remarks: list[str]) -> Contents:
+    """The parts that a format has room for. Only NEXUS holds several, or more about sequences than their cells."""
+    held = [kind for kind in kinds_in(contents) if kind in output.kinds][: None if output.name == "nexus" else 1]
+    if lost := [KIND_NAMES[kind] for kind in kinds_in(contents) if kind not in held]:
+        remarks.append(f"The {' and '.join(lost)} were left out. NEXUS can hold everything in one file.")
+    alignment = contents.alignment if "alignment" in held else None
+    if alignment and output.name not in ("fasta", "mega"):
+        _require_aligned(alignment, output.label)
+    if alignment and output.name != "nexus":
+        alignment = _cells_only(alignment, output.label, remarks)
+    return Contents(
+        alignment, contents.trees if "trees" in held else (), contents.matrix if "distances" in held else None
+    )
+
+
+def _require_aligned(alignment: Alignment, label: str) -> None:
+    if short := [alignment.names[row] for row in np.flatnonzero((alignment.cells[:, -1:] == PAD).any(axis=1))]:
+        raise Refusal(
+            f"{label} needs sequences of one length, but {listed(short)} fall short of {alignment.column_count:,}. "
+            "Align them first, or write FASTA."
+        )
+
+
+def _cells_only(alignment: Alignment, label: str, remarks: list[str]) -> Alignment:
+    if alignment.charsets or len(alignment.alphabets) > 1:
+        lost = "named sets of columns" if alignment.charsets else "types of the columns"
+        remarks.append(f"{label} has no place for the {lost}. NEXUS keeps them.")
+    if any(alphabet.sets for alphabet in alignment.alphabets):
+        is_set = alignment.cells >= FIRST_SET_CODE
+        remarks.append(f"{label} cannot hold polymorphic cells, so {is_set.sum():,} became '?'. NEXUS keeps them.")
+        return replace(alignment, cells=np.where(is_set, np.uint8(MISSING), alignment.cells))
+    return alignment

@@ -1,52 +1,256 @@
-"""Newick trees."""
+"""Newick trees, read and written without recursion."""
 
 import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from math import inf, nan
 
 import numpy as np
 
+from phylogui.data.contents import Contents
 from phylogui.data.tree import Tree
+from phylogui.formats import limits
+from phylogui.formats.annotations import (
+    NUMBER,
+    Annotations,
+    are_node_numbers,
+    comment_text,
+    number_text,
+    reads_as_support,
+)
+from phylogui.formats.names import NameRule, without
+from phylogui.formats.source import excerpt, line_number
+from phylogui.runtime.errors import Refusal
+from phylogui.runtime.progress import Progress
 
-_TOKEN = re.compile(r"'(?:[^']|'')*'|\[[^\]]*\]|[(),:;]|[^\s(),:;\[]+")
+NAMES = NameRule(without())
+
+QUOTED = r"'(?:[^']++|'')*+'"
+# Comments nest, here up to four deep. One whose brackets do not balance ends at the first ']'.
+COMMENT = r"(?>" + r"\[(?:[^\[\]]++|" * 3 + r"\[[^\[\]]*+\]" + r")*+\]" * 3 + r"|\[[^\]]*+\])"
+
+_QUOTED_LABEL = rf'{QUOTED}|"[^"\n]*+"'
+# Each mark with the text up to the next. A quote counts only where a label starts, so that O'Hara needs none.
+_MARK = re.compile(rf"([(),;]|\Z)((?:\s++|{COMMENT})*+(?:{_QUOTED_LABEL})?(?:[^(),;\[]++|{COMMENT}|\[(?s:.*+))*+)")
+_LABEL_START = re.compile(rf"((?:\s++|{COMMENT})*+)({_QUOTED_LABEL})?")
+_COMMENT = re.compile(COMMENT)
+_PAML_MARK = r"[#$@]\s?[\d.]++"
+_AFTER_COLON = re.compile(rf"\s*+({NUMBER})?\s*+({_PAML_MARK}|\{{[^}}]*+\}})?\s*+")
+_ENDING_MARK = re.compile(rf"(?:^|(?<=\s)){_PAML_MARK}$")
+_BEFORE_TREE = re.compile(rf"((?:\s++|;|{COMMENT})*+)(?:(?i:tree\s++)?([\w.-]++)[ \t=:]++(?=\([^\n;]*+;))?")
+_COUNT_LINE = re.compile(r"\s*+(?:\d{1,9}[ \t]++)?(\d{1,9})[ \t]*+\n")
+_BARE_LABEL = re.compile(r"[\w.|/-]*")
+
+
+def read(text: str, progress: Progress) -> Contents:
+    """A list of trees. PAML and PHYLIP put their number first, and PAML's files have notes between them."""
+    count_line = _COUNT_LINE.match(text)
+    position, promised = (count_line.end(), int(count_line[1])) if count_line else (0, 0)
+    trees, skipped = TreeList(progress, len(text)), []
+    while (before := _BEFORE_TREE.match(text, position)) and (position := before.end()) < len(text):
+        if text[position] == "(" and not 0 < promised <= len(trees.trees):
+            tree, position = tree_at(text, position)
+            trees.add(with_rooting(replace(tree, name=before[2]) if before[2] else tree, before[1]), position)
+        else:
+            if not text.startswith(("//", "#"), position):
+                skipped.append(position)
+            position = text.find("\n", position) + 1 or len(text)
+    if not trees.trees:
+        raise Refusal("It holds no tree. A Newick tree looks like (a,b,(c,d));")
+    remarks = []
+    if skipped:
+        why = f"The first line announces {promised:,} trees. " if 0 < promised <= len(trees.trees) else ""
+        line = line_number(text, skipped[0])
+        remarks.append(f"{why}Other text was left out, from line {line:,}: {excerpt(text[skipped[0] :])}.")
+    return Contents(trees=tuple(trees.trees), remarks=tuple(remarks))
 
 
 def parse_newick(text: str) -> tuple[Tree, ...]:
-    trees = []
-    parent, length, labels, node, previous = [-1], [np.nan], [""], 0, ""
-    for token in _TOKEN.findall(text):
-        if token[0] == "[":
+    return read(text, Progress()).trees
+
+
+class TreeList:
+    """The trees of one file so far, kept within the limits."""
+
+    def __init__(self, progress: Progress, file_size: int) -> None:
+        self.trees: list[Tree] = []
+        self._progress, self._file_size, self._nodes = progress, file_size, 0
+
+    def add(self, tree: Tree, position: int) -> None:
+        self.trees.append(tree)
+        self._nodes += tree.node_count
+        limits.require_within(len(self.trees), limits.MAX_TREES, "trees")
+        limits.require_within(self._nodes, limits.MAX_FILE_NODES, "nodes in all its trees")
+        self._progress.check()
+        self._progress.report(position / self._file_size)
+
+
+def with_rooting(tree: Tree, comments: str) -> Tree:
+    found = re.search(r"\[&([RU])\]", comments.upper())
+    return replace(tree, rooted=found[1] == "R") if found else tree
+
+
+def tree_at(text: str, start: int) -> tuple[Tree, int]:
+    """The tree whose '(' is at `start`, and where it ends."""
+    try:
+        parent, texts, end = _nodes_at(text, start)
+        return _described(parent, texts), end
+    except Refusal as refusal:
+        raise Refusal(f"The tree that starts on line {line_number(text, start):,}: {refusal}") from None
+
+
+def _nodes_at(text: str, start: int) -> tuple[list[int], list[str], int]:
+    """The parent and the text of each node, and where the tree ends."""
+    parent, texts, node, closed, most = [-1], [""], 0, False, limits.MAX_TREE_NODES
+    for found in _MARK.finditer(text, start):
+        mark, following = found.groups()
+        if mark == ")" and node:
+            node, closed = parent[node], True
+            texts[node] += following
             continue
-        if token in "(,":
-            parent.append(node if token == "(" else parent[node])
-            length.append(np.nan)
-            labels.append("")
-            node = len(parent) - 1
-        elif token == ")":
-            node = parent[node]
-        elif token == ";":
-            trees.append(Tree(np.array(parent, np.int32), np.array(length), tuple(labels), rooted=parent.count(0) == 2))
-            parent, length, labels, node = [-1], [np.nan], [""], 0
-        elif previous == ":":
-            length[node] = float(token)
-        elif token != ":":
-            labels[node] = token[1:-1].replace("''", "'") if token[0] == "'" else token
-        previous = token
-    return tuple(trees)
+        if mark == "," and node:
+            parent.append(parent[node])
+        elif mark == "(" and not closed:
+            parent.append(node)
+            if texts[node] and _COMMENT.sub("", texts[node]).strip():
+                raise Refusal(f"a comma is missing after {excerpt(texts[node])}, or a name with brackets needs quotes.")
+        else:
+            break
+        node, closed = len(texts), False
+        texts.append(following)
+        if node >= most:
+            limits.require_within(node + 1, most, "nodes")
+    if node or mark in (",", ")"):
+        raise Refusal(_imbalance(mark, text[max(start, found.start() - 30) : found.start() + 1]))
+    if mark != ";":  # without a semicolon, the tree ends with its line
+        kept = texts[0].partition("\n")[0]
+        left_over, texts[0] = len(texts[0]) - len(kept), kept
+        return parent, texts, found.start() - min(left_over, found.start() - text.rfind(")", 0, found.start()) - 1)
+    return parent, texts, found.start() + 1
 
 
-def to_newick(tree: Tree) -> str:
-    texts = []
-    for node, label in enumerate(tree.labels):
-        if re.search(r"[^\w.|/-]", label):
-            label = "'" + label.replace("'", "''") + "'"
-        if tree.support and not tree.is_tip[node]:
-            label = "/".join(f"{v[node]:g}" for v in tree.support.values() if not np.isnan(v[node])) or label
-        texts.append(label + ("" if np.isnan(tree.length[node]) else f":{float(tree.length[node])!r}"))
-    out, opened = [], []
-    for node, parent in enumerate(tree.parent.tolist()):
+def _imbalance(mark: str, near: str) -> str:
+    if not mark:
+        return "it is cut off before its last ')'. Get the whole file."
+    problem = {";": "a ')' is missing before the semicolon", "(": "a comma is missing"}.get(mark, "a '(' is missing")
+    return f"{problem}, near {excerpt(near)}. Correct it; a name with punctuation needs single quotes."
+
+
+def _described(parent: list[int], texts: list[str]) -> Tree:
+    parents = np.array(parent, np.int32)
+    child_count = np.bincount(parents[1:], minlength=len(parent))
+    annotations = Annotations(len(parent))
+    try:
+        labels, lengths = _plain_nodes(texts)
+    except ValueError:
+        kinds = enumerate(zip(texts, (child_count == 0).tolist(), strict=True))
+        nodes = [_node(node, text, is_tip, annotations) for node, (text, is_tip) in kinds]
+        labels, lengths = [label for label, _ in nodes], [length for _, length in nodes]
+    if inf in lengths or -inf in lengths:
+        raise Refusal("a branch is infinitely long. Correct its length.")
+    annotations.take_labels(labels, np.flatnonzero(child_count).tolist())
+    for node, name in enumerate(annotations.notes.pop("!name", ())):  # where FigTree keeps a clade's name
+        labels[node] = labels[node] if name is None else number_text(name)
+    rooted = bool(child_count[0] == 2)
+    return Tree(parents, np.array(lengths), tuple(labels), annotations.support(), annotations.notes, rooted)
+
+
+def _plain_nodes(texts: list[str]) -> tuple[list[str], list[float]]:
+    """Labels and lengths in bulk. ValueError if any node has more to it."""
+    whole = ",".join(texts)
+    if any(special in whole for special in "['\"#$@"):
+        raise ValueError
+    parts = [text.partition(":") for text in whole.replace("\n", "").split(",")]
+    return [part[0].strip() for part in parts], [float(part[2]) if part[1] else nan for part in parts]
+
+
+def _node(node: int, text: str, is_tip: bool, annotations: Annotations) -> tuple[str, float]:
+    """The label and length in a node's text. Whatever else it holds goes to the annotations."""
+    start = _LABEL_START.match(text)
+    assert start
+    quoted, rest = start[2], start[1] + text[start.end() :]
+    if "[" in rest:
+        for comment in _COMMENT.findall(rest):
+            if node or comment.startswith("[&"):  # a number after the root is the tree's weight
+                annotations.add_comment(node, comment[1:-1], is_tip)
+        rest = _COMMENT.sub("", rest)
+        if "[" in rest:
+            raise Refusal(f"the comment in {excerpt(text)} has no closing ']'. Get the whole file, or add one.")
+    label, colon, after = rest.replace("\n", "").rpartition(":")
+    if not colon or (not after.strip()[:1].isdigit() and not _AFTER_COLON.fullmatch(after) and not quoted):
+        label, after = label + colon + after, ""  # such as COI:human
+    length = _AFTER_COLON.fullmatch(after)
+    if not length or re.search(rf":\s*{NUMBER}(?:\s|:|$)", label):
+        raise Refusal(f"{excerpt(text)} is not a name with a length. Look for a missing comma, or quote the name.")
+    label = label.strip()
+    if mark := _ENDING_MARK.search(label):
+        label = label[: mark.start()].rstrip()
+    if note := mark[0] if mark else length[2]:
+        annotations.add_note(node, "mark", note)
+    if quoted and label:
+        raise Refusal(f"{excerpt(text)} goes on after its closing quote. Write a quote within a name twice.")
+    return unquoted(quoted) if quoted else label, float(length[1] or nan)
+
+
+def unquoted(word: str) -> str:
+    if len(word) < 2 or word[0] != word[-1] or word[0] not in "'\"":
+        return word
+    return word[1:-1].replace("''", "'") if word[0] == "'" else word[1:-1]
+
+
+def quoter(names: Sequence[str], bare: re.Pattern[str] = _BARE_LABEL) -> Callable[[str], str]:
+    """Some programs read a bare underscore as a blank, so it is quoted where other names have real blanks."""
+    has_blanks = any(" " in name for name in names)
+
+    def quote(name: str) -> str:
+        is_bare = bare.fullmatch(name) and not (has_blanks and "_" in name)
+        return name if is_bare else "'" + name.replace("'", "''") + "'"
+
+    return quote
+
+
+def to_newick(tree: Tree, annotated: bool = False) -> str:
+    """Support values are the inner labels, joined by '/'. `annotated` adds their kinds, and the notes, as comments."""
+    texts = list(map(quoter(tree.tip_names), tree.labels))
+    inner = np.flatnonzero(~tree.is_tip).tolist()
+    support = {kind: values for kind, values in tree.support.items() if not np.isnan(values[inner]).all()}
+    comments: dict[int, dict[str, object]] = {}
+    # A name and support values cannot share a label, nor can a name be left that would be read as support.
+    names_win = any(tree.labels[node] and not np.isnan(values[node]) for values in support.values() for node in inner)
+    numbered = are_node_numbers([tree.labels[node] for node in inner])
+    for node in inner:
+        values = {kind: float(column[node]) for kind, column in support.items() if not np.isnan(column[node])}
+        if tree.labels[node] and not numbered and reads_as_support(tree.labels[node]):
+            texts[node], comments[node] = "", {"!name": tree.labels[node]}
+        if values and not names_win:
+            texts[node] = "/".join(number_text(values.get(kind, "")) for kind in support)
+        if values and (names_win or annotated):
+            named = {k: v for k, v in values.items() if names_win or not k.startswith("support")}
+            comments.setdefault(node, {}).update(named)
+    for key, notes in tree.notes.items() if annotated else ():
+        for node, note in enumerate(notes):
+            if note is not None:
+                comments.setdefault(node, {})[key] = note
+    for node, pairs in comments.items():
+        texts[node] += comment_text(pairs)
+    lengths = ("" if length != length else f":{length!r}" for length in tree.length.tolist())
+    return _nested(tree, [text + length for text, length in zip(texts, lengths, strict=True)])
+
+
+def _nested(tree: Tree, texts: list[str]) -> str:
+    out: list[str] = []
+    opened: list[int] = []
+    for node, (parent, is_tip) in enumerate(zip(tree.parent.tolist(), tree.is_tip.tolist(), strict=True)):
         while opened and opened[-1] != parent:
             out.append(")" + texts[opened.pop()])
-        out.append("," if node > parent + 1 else "")
-        out.append(texts[node] if tree.is_tip[node] else "(")
-        if not tree.is_tip[node]:
+        out.append(("," if node > parent + 1 else "") + (texts[node] if is_tip else "("))
+        if not is_tip:
             opened.append(node)
     return "".join(out + [")" + texts[node] for node in reversed(opened)]) + ";"
+
+
+def write(contents: Contents, remarks: list[str]) -> Iterator[str]:
+    if any(tree.notes for tree in contents.trees):
+        remarks.append("Newick has no place for the annotations of the nodes. NEXUS and phyloXML keep them.")
+    for tree in contents.trees:
+        yield to_newick(tree) + "\n"

@@ -1,0 +1,1 @@
+"""NEXUS: alignments, sets of columns, trees and distances."""
