@@ -25,7 +25,7 @@ _WORK, _ORIGIN, _LOCK = f"unsaved{EXTENSION}", "origin.txt", "lock"
 
 
 def recovery_home() -> Path:
-    return Path(os.environ.get("PHYLOGUI_RECOVERY") or platformdirs.user_state_path("phylogui") / "recovery")
+    return Path(os.environ.get("PHYLOGUI_HOME") or platformdirs.user_state_path("phylogui")) / "recovery"
 
 
 class Recovery:

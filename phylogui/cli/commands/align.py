@@ -1,0 +1,48 @@
+import argparse
+from pathlib import Path
+from typing import get_args
+
+from phylogui.cli.analyses import about
+from phylogui.cli.output import Report
+from phylogui.data.alignment import Alignment
+from phylogui.data.contents import Contents
+from phylogui.data.soundness import faults
+from phylogui.formats.files import read_alignment, require_writable, write_file
+from phylogui.methods.prepare.align import AlignOptions, Unit, aligned, with_added
+from phylogui.methods.prepare.aligner import Strategy
+from phylogui.runtime.errors import Refusal
+from phylogui.runtime.progress import Progress
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, help="the sequences; any gaps in them are removed first")
+    add("-o", "--output", type=Path, metavar="FILE", required=True, help="the extension sets the format")
+    add("--add", type=Path, metavar="FILE", help="keep the first file's alignment, and add these sequences to it")
+    add("--by", choices=get_args(Unit), default="auto", help="default: by codons if the DNA looks coding")
+    add("--code", type=int, metavar="N", help="the NCBI number of the genetic code; default: the one that fits")
+    add("--strategy", choices=get_args(Strategy), default="auto", help="default: as accurate as the size allows")
+    add("--keep-strands", action="store_true", help="do not turn round sequences that look reverse-complemented")
+
+
+def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
+    paths = [arguments.file, *filter(None, [arguments.add])]
+    require_writable(arguments.output, "alignment", inputs=paths)
+    alignment, *added = (_read(path) for path in paths)
+    options = AlignOptions(arguments.by, arguments.code, arguments.strategy, not arguments.keep_strands)
+    with about(paths[-1]):
+        result = with_added(alignment, added[0], options, progress) if added else aligned(alignment, options, progress)
+    for remark in write_file(arguments.output, Contents(result)):
+        progress.log(remark)
+    return Report(
+        {"taxa": result.names, "columns": result.column_count, "log": progress.lines},
+        f"Wrote {arguments.output}: {result.taxon_count:,} sequences, {result.column_count:,} columns.",
+    )
+
+
+def _read(path: Path) -> Alignment:
+    alignment = read_alignment(path)
+    if found := [fault for fault in faults(alignment) if fault.kind != "unaligned"]:
+        problems = " ".join(f"{fault.problem} {fault.remedy}" for fault in found)
+        raise Refusal(f"{path}: {problems} 'phylogui prepare --repair' does this, and aligns.")
+    return alignment

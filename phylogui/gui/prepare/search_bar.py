@@ -1,0 +1,131 @@
+"""Searching the shown alignment for a name or a motif."""
+
+from itertools import islice
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QToolButton
+
+from phylogui.data.alignment import Alignment
+from phylogui.gui import theme
+from phylogui.gui.alignment.view import AlignmentView
+from phylogui.gui.selection import Selection
+from phylogui.gui.widgets.text import button, label
+from phylogui.gui.workers import Task, in_background
+from phylogui.methods.prepare.search import MOST_HITS, Hit, matching_names, motif_hits
+from phylogui.runtime.progress import Progress
+
+_MARK = "found"
+
+
+class SearchBar(QFrame):
+    """Steps through the matching names first, and then through the places of the motif."""
+
+    def __init__(self, selection: Selection, view: AlignmentView) -> None:
+        super().__init__()
+        self.setProperty("role", "strip")
+        self._selection, self._view = selection, view
+        self._searched: Alignment | None = None
+        self._found: list[int | Hit] = []
+        self._place = 0
+        self._task: Task | None = None
+        self.field = QLineEdit(placeholderText="Name or motif", clearButtonEnabled=True)
+        self.field.setAccessibleName("Find a name or a motif")
+        self.field.textChanged.connect(lambda: self._search(jump=True))
+        self.outcome = label(role="hint")
+        self.outcome.setWordWrap(False)
+        self.select_all = button("Select all", self._select_all, "link")
+        self.select_all.setToolTip("Select every sequence that was found")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(8, 3, 4, 3)
+        row.setSpacing(4)
+        row.addWidget(self.field, 1)
+        row.addWidget(self.outcome)
+        for name, icon, perform in (
+            ("Previous (Shift+Enter)", "chevron-up", lambda: self._step(-1)),
+            ("Next (Enter)", "chevron-down", lambda: self._step(1)),
+            ("Close (Esc)", "close", self._close),
+        ):
+            tool = QToolButton(icon=theme.icon(icon), toolTip=name, autoRaise=True)
+            tool.setAccessibleName(name)
+            tool.clicked.connect(perform)
+            row.addWidget(tool)
+        row.insertWidget(row.count() - 1, self.select_all)
+        self.hide()
+
+    def open(self) -> None:
+        self.show()
+        self.field.setFocus()
+        self.field.selectAll()
+        self._search(jump=False)
+
+    def follow(self) -> None:
+        if not self.isHidden() and self._view.alignment is not self._searched:
+            self._search(jump=False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._close()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+        else:
+            super().keyPressEvent(event)
+
+    def _close(self) -> None:
+        self._forget()
+        self.hide()
+        self._view.setFocus()
+
+    def _forget(self) -> None:
+        if self._task:
+            self._task.stop()
+        self._task, self._found, self._searched = None, [], None
+        self._view.set_marks(_MARK, None)
+        self.outcome.clear()
+        self.select_all.setEnabled(False)
+
+    def _search(self, jump: bool) -> None:
+        self._forget()
+        alignment, text = self._view.alignment, self.field.text()
+        self._searched = alignment
+        if alignment and text.strip():
+            self._task = in_background(
+                self, lambda progress: _find(alignment, text, progress), lambda found: self._show(*found, jump)
+            )
+
+    def _show(self, found: list[int | Hit], marks: np.ndarray, jump: bool) -> None:
+        self._found, self._place = found, -1
+        self._view.set_marks(_MARK, marks if marks.any() else None)
+        self.select_all.setEnabled(bool(found))
+        self.outcome.setText(f"{self._total} found" if found else "Not found")
+        if jump:
+            self._step(1)
+
+    @property
+    def _total(self) -> str:
+        return f"{len(self._found):,}{'+' if len(self._found) >= MOST_HITS else ''}"
+
+    def _step(self, direction: int) -> None:
+        if not (self._found and self._searched):
+            return
+        self._place = max(self._place + direction, -1) % len(self._found)
+        hit = self._found[self._place]
+        row, columns = (hit.row, range(hit.start, hit.stop)) if isinstance(hit, Hit) else (hit, range(0))
+        self._selection.set_taxa([self._searched.names[row]])
+        self._selection.set_columns(columns)
+        self._view.show_cell(row, min(columns, default=None))
+        what = "Name" if not isinstance(hit, Hit) else "Other strand" if hit.other_strand else "Motif"
+        self.outcome.setText(f"{what}, {self._place + 1:,} of {self._total}")
+
+    def _select_all(self) -> None:
+        if alignment := self._searched:
+            self._selection.set_taxa(alignment.names[hit.row if isinstance(hit, Hit) else hit] for hit in self._found)
+
+
+def _find(alignment: Alignment, text: str, progress: Progress) -> tuple[list[int | Hit], np.ndarray]:
+    hits = list(islice(motif_hits(alignment, text, progress), MOST_HITS))
+    marks = np.zeros(alignment.column_count, bool)
+    for start, stop in {(hit.start, hit.stop) for hit in hits}:
+        marks[start:stop] = True
+    return [*matching_names(alignment.names, text), *hits], marks
