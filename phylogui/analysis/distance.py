@@ -2,6 +2,8 @@
 
 from typing import Annotated, Any, Literal
 
+from msgspec.structs import asdict
+
 from phylogui.analysis.result import Result
 from phylogui.analysis.settings import Option, Settings, TreeSettings
 from phylogui.analysis.support import ReplicateCount, Support
@@ -162,6 +164,12 @@ class Distances(_FromDistances, frozen=True, kw_only=True, tag="distances"):
         Option("Groups", "A table with a taxon and its group on each row, for mean distances.", content="file"),
     ] = ""
 
+    @classmethod
+    def like(cls, other: Settings | None, **changes: Any) -> "Distances":
+        """Measuring as another distance analysis does, if it is one."""
+        shared = asdict(other) if isinstance(other, DistanceSettings) else {}
+        return cls(**{name: value for name, value in shared.items() if name in cls.__struct_fields__} | changes)
+
     def perform(self, data: Data, progress: Progress) -> Result:
         from phylogui.analysis.distance_matrices import tabulate
 
@@ -199,7 +207,7 @@ class Network(_FromDistances, frozen=True, kw_only=True, tag="network"):
     ] = 1
 
     def perform(self, data: Data, progress: Progress) -> Result:
-        from phylogui.analysis.distance_matrices import link
+        from phylogui.analysis.distance_network import link
 
         return link(self, data, progress)
 

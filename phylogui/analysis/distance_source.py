@@ -82,6 +82,13 @@ def source_of(result: Result, data: Data) -> Source:
     return _measuring(data, _recipe(result.settings, parse_measure(result.values["model"], data.kind)))
 
 
+def matrix_of(result: Result, data: Data, progress: Progress) -> DistanceMatrix:
+    """The distances behind a result. Most results do not keep them, since they are large and quick to measure."""
+    if "distances" in result.arrays:
+        return DistanceMatrix(data.names, result.arrays["distances"])
+    return source_of(result, data).matrix(progress)
+
+
 def _recipe(settings: DistanceSettings, measure: Measure) -> Recipe:
     return Recipe(measure, settings.gaps == "complete", settings.genetic_code, settings.matrix)
 
@@ -91,7 +98,7 @@ def _measuring(alignment: Alignment, recipe: Recipe) -> Source:
 
 
 def _require_usable(matrix: DistanceMatrix, settings: DistanceSettings) -> None:
-    if settings.model != type(settings)().model or settings.gaps != "pairwise":
+    if settings.model not in ("auto", type(settings)().model) or settings.gaps != "pairwise":
         raise Refusal("The distances are already in this file, so no model or gap rule applies. Leave them out.")
     if names := repeated(matrix.names):
         raise Refusal(f"More than one taxon is named {listed(names)}. Give each a name of its own.")

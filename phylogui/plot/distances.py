@@ -26,12 +26,16 @@ def names_fit(figure: Figure, taxa: int) -> bool:
     return bool(taxa * 1.15 * _NAME_SIZE <= 0.6 * 72 * min(figure.get_size_inches()))
 
 
+def drawn_places(taxa: int) -> np.ndarray:
+    return np.linspace(0, taxa - 1, min(taxa, _MOST_CELLS)).round().astype(int)
+
+
 def draw_heat_map(
     figure: Figure, matrix: DistanceMatrix, order: np.ndarray, unit: str, selected: Collection[str] = ()
 ) -> None:
     """Cell (x, y) is for the taxa `order[x]` and `order[y]`. Bars along two edges mark the `selected` ones."""
     axes, count = figure.add_subplot(), len(order)
-    drawn = order[np.linspace(0, count - 1, min(count, _MOST_CELLS)).round().astype(int)]
+    drawn = order[drawn_places(count)]
     cells = between(matrix.values, drawn[:, None], drawn)
     edges = -0.5, count - 0.5, count - 0.5, -0.5
     image = axes.imshow(cells, "viridis_r", vmin=0, vmax=cells.max() or 1, extent=edges, interpolation="nearest")

@@ -45,10 +45,12 @@ def node_name(taxa: list[str]) -> str:
     return taxa[0] + (f" and {len(taxa) - 1:,} more" if len(taxa) > 1 else "")
 
 
-def draw_network(figure: Figure, drawing: Drawing, selected: Collection[str] = ()) -> None:
+def draw_network(
+    figure: Figure, drawing: Drawing, selected: Collection[str] = (), window: np.ndarray | None = None
+) -> None:
+    """`window` has two corners of the part to show."""
     axes = figure.add_subplot()
     axes.set_axis_off()
-    axes.set_aspect("equal", adjustable="datalim")
     axes.margins(0.14 if len(drawing.taxa) < 100 else 0.04)
     _draw_links(axes, drawing)
     counts = np.array([len(taxa) for taxa in drawing.taxa])
@@ -59,6 +61,10 @@ def draw_network(figure: Figure, drawing: Drawing, selected: Collection[str] = (
         x, y = drawing.places[nodes].T
         axes.scatter(x, y, areas[nodes], color, edgecolors=edge, linewidths=1.4 if nodes is chosen else 0.5, zorder=3)
     axes.add_artist(_Labels(drawing, np.sqrt(areas) / 2, np.lexsort((-counts, ~chosen))))
+    if window is None:
+        axes.set_aspect("equal", adjustable="datalim")
+    else:
+        axes.set(xlim=window[:, 0], ylim=window[:, 1])
     if drawing.orders.max(initial=1) > 1:
         figure.legend(loc="outside upper center", ncols=5, reverse=True)
 

@@ -2,8 +2,8 @@ import argparse
 from pathlib import Path
 
 from phylogui.analysis.distance import Network
-from phylogui.analysis.distance_matrices import induced_ultrametric, link_table
-from phylogui.analysis.distance_source import source_of
+from phylogui.analysis.distance_network import induced_ultrametric, link_table
+from phylogui.analysis.distance_source import matrix_of
 from phylogui.cli.analyses import report_of
 from phylogui.cli.distances import add_figure, add_input, analyse, require_outputs, write_figure, write_matrix
 from phylogui.cli.output import Report
@@ -36,7 +36,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     if arguments.output:
         write_csv(arguments.output, list(table), rows)
     if arguments.ultrametric:
-        matrix = source_of(result, data).matrix(progress)
+        matrix = matrix_of(result, data, progress)
         write_matrix(arguments.ultrametric, induced_ultrametric(matrix, progress), progress)
     if arguments.figure:
         from phylogui.plot.network import draw_network, network_drawing
