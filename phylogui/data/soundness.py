@@ -1,7 +1,7 @@
 """The faults that make an alignment unfit for any analysis."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -60,7 +60,7 @@ def empty_fault(alignment: Alignment) -> Fault | None:
 
 
 def symbol_fault(alignment: Alignment) -> Fault | None:
-    if not (rows := _rows_holding(alignment, wanted="unknown")):
+    if not (rows := _rows_with_unknowns(alignment)):
         return None
     cells = alignment.cells[rows[0]]
     column = int(unknown_cells(alignment, rows[0]).argmax())
@@ -78,7 +78,7 @@ def symbol_fault(alignment: Alignment) -> Fault | None:
 def length_fault(alignment: Alignment) -> Fault | None:
     if not is_ragged(alignment):
         return None
-    lengths = {row: length for row in range(alignment.taxon_count) if (length := len(alignment.sequence(row)))}
+    lengths = {row: len(alignment.sequence(row)) for row in _rows_with_data(alignment)}
     if len(tally := Counter(lengths.values())) < 2:
         return None
     usual = max(tally, key=lambda length: (tally[length], length))
@@ -97,7 +97,7 @@ def is_ragged(alignment: Alignment) -> bool:
 
 
 def empty_rows(alignment: Alignment) -> list[int]:
-    return sorted(set(range(alignment.taxon_count)) - set(_rows_holding(alignment, wanted="data")))
+    return sorted(set(range(alignment.taxon_count)) - set(_rows_with_data(alignment)))
 
 
 def unknown_cells(alignment: Alignment, row: int) -> np.ndarray:
@@ -112,14 +112,20 @@ def blank_codes(alphabet: Alphabet) -> np.ndarray:
     return (alphabet.state_masks == alphabet.any_state) & (alphabet.indices < 0)
 
 
-def _rows_holding(alignment: Alignment, wanted: str) -> list[int]:
-    """The rows with some cell of `data` or some `unknown` one. Methods of bytes do this several times faster than a
-    look-up in NumPy, and `lstrip` ends at the first datum."""
+def _rows_with_data(alignment: Alignment) -> list[int]:
+    return _rows_with_others(alignment, blank_codes, bytes.lstrip)  # which ends at the first datum
+
+
+def _rows_with_unknowns(alignment: Alignment) -> list[int]:
+    return _rows_with_others(alignment, lambda alphabet: alphabet.masks, lambda row, known: row.translate(None, known))
+
+
+def _rows_with_others(
+    alignment: Alignment, usual: Callable[[Alphabet], np.ndarray], remove: Callable[[bytes, bytes], bytes]
+) -> list[int]:
+    """The rows that have something left once the usual codes are removed. Bytes do this faster than NumPy."""
     found: set[int] = set()
     for alphabet, columns in alignment.typed_columns():
-        others = bytes(np.flatnonzero(blank_codes(alphabet) if wanted == "data" else alphabet.masks).tolist())
-        for row, cells in enumerate(alignment.cells):
-            text = cells[columns].tobytes()
-            if text.lstrip(others) if wanted == "data" else text.translate(None, others):
-                found.add(row)
+        codes = bytes(np.flatnonzero(usual(alphabet)).tolist())
+        found.update(row for row, cells in enumerate(alignment.cells) if remove(cells[columns].tobytes(), codes))
     return sorted(found)

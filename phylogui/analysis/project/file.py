@@ -4,7 +4,8 @@ import json
 import re
 import zlib
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from tokenize import TokenError
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import msgspec
 
@@ -21,7 +22,10 @@ MOST_UNPACKED_BYTES = 16 * 10**9
 MOST_MANIFEST_BYTES = 10**9
 
 # What the zip, JSON and NumPy readers raise on damaged input. RuntimeError covers passwords and deep nesting.
-_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, LookupError, ValueError, TypeError, OverflowError, RuntimeError)
+_DAMAGE = (
+    *(BadZipFile, zlib.error, msgspec.MsgspecError, TokenError, SyntaxError, EOFError, OSError),
+    *(LookupError, ValueError, TypeError, OverflowError, RuntimeError),
+)
 
 
 def is_project(path: Path) -> bool:
@@ -58,6 +62,8 @@ def load_project(path: Path) -> Project:
 
 
 def _read(archive: ZipFile, path: Path) -> Project:
+    if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in archive.infolist()):
+        raise ValueError("it is not packed with deflate")
     _require_within_limits(archive, path, cells=0)
     fields = json.loads(archive.read(schema.MANIFEST))
     header = msgspec.convert(fields, schema.Header)
@@ -72,7 +78,7 @@ def _read(archive: ZipFile, path: Path) -> Project:
         alignments = [record for record in manifest.data.values() if isinstance(record, schema.AlignmentRecord)]
         _require_within_limits(archive, path, sum(len(record.names) * record.columns for record in alignments))
         return ProjectReader(archive, manifest).read()
-    except ValueError:
+    except (ValueError, msgspec.ValidationError):
         if _release(header.program) > _release(__version__):  # it may know analyses and options that we do not
             raise too_new from None
         raise

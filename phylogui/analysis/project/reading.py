@@ -77,8 +77,10 @@ class ProjectReader:
                 row[:length] = np.frombuffer(line, np.uint8, length)
             _expect(not file.read(), f"{record.sequences} holds more sequences than there are names")
         alphabets = tuple(Alphabet(*msgspec.structs.astuple(alphabet)) for alphabet in record.alphabets)
-        _expect(bool(alphabets), f"{record.sequences} has no alphabet")
+        _expect(bool(alphabets) and all(each.masks.any() for each in alphabets), f"{record.sequences} has no alphabet")
         of_column = self._indices(record.column_alphabets, len(alphabets)) if record.column_alphabets else None
+        typed = len(alphabets) == 1 if of_column is None else len(of_column) == record.columns
+        _expect(typed, f"{record.sequences} needs an alphabet for each column")
         charsets = {name: self._indices(member, record.columns) for name, member in record.charsets.items()}
         return Alignment(record.names, cells, alphabets, of_column, charsets)
 
@@ -90,6 +92,7 @@ class ProjectReader:
 
     def _indices(self, member: str, count: int) -> np.ndarray:
         indices = self._array(member)
+        _expect(indices.ndim == 1 and indices.dtype.kind in "iu", f"{member} is not a list of whole numbers")
         _expect(bool(((indices >= 0) & (indices < count)).all()), f"{member} holds a number that is out of range")
         return indices
 

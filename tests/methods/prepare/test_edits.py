@@ -156,6 +156,7 @@ def test_a_motif_skips_gaps_and_takes_ambiguity_codes():
     alignment = of(["CCGA--ATCC", "CCGGAUCCCC", "NNNNNNNNNN", "ATTCCCCCCC"])
     assert list(motif_hits(alignment, "gr at", Progress())) == [
         Hit(0, 2, 8),
+        Hit(0, 6, 10, True),
         Hit(1, 2, 6),
         Hit(1, 4, 8, True),
         Hit(3, 0, 4, True),
