@@ -63,12 +63,17 @@ def verdicts(tests: dict[str, Any]) -> tuple[str, str]:
     triples, quartets = tests["ultrametric"], tests["additive"]
     delta, unequal = quartets["mean_relative_misfit"], triples["mean_relative_misfit"]
     return (
-        _verdict("Additive (fits a tree)", quartets, "quartet", f"The mean delta is {delta:.3f}; 0 is a perfect tree."),
+        _verdict(
+            "Additive (fits a tree)",
+            quartets,
+            "quartet",
+            f"The mean delta is {delta:.2f}, on a scale of 0 (a tree) to 1.",
+        ),
         _verdict(
             "Ultrametric (fits a clock)",
             triples,
             "triple",
-            f"Their two largest distances differ by {unequal:.1%} on average.",
+            f"The mean misfit is {unequal:.1%}.",
         ),
     )
 
@@ -80,7 +85,9 @@ def _verdict(question: str, test: dict[str, Any], noun: str, size: str) -> str:
     sets = f"{examined:,} {'sampled ' * sampled}{noun}{'s' * (examined > 1)}"
     if test["holds"]:
         return f"{question}: yes, in {sets}."
-    return f"{question}: no, in {test['failed']:,} of {sets}, by up to {test['largest_misfit']:.3g}. {size}"
+    return (
+        f"{question}: not exactly. {size} {test['failed']:,} of {sets} misfit, by up to {test['largest_misfit']:.3g}."
+    )
 
 
 class TreeFit(NamedTuple):
@@ -122,7 +129,6 @@ class Saturation(NamedTuple):
     observed: dict[str, np.ndarray]
     label: str
     taxa: int
-    per_site: bool  # so that the two are equal while no change is hidden
 
 
 def saturation(source: Source, seed: int, progress: Progress) -> Saturation:
@@ -144,7 +150,7 @@ def saturation(source: Source, seed: int, progress: Progress) -> Saturation:
         per_difference = observed["Differences"] / np.maximum(measured("differences"), 1)
         observed = {name.capitalize(): measured(name) * per_difference for name in ("transitions", "transversions")}
     label = f"{recipe.measure.title} distance ({recipe.measure.unit})"
-    return Saturation(distances(sample, recipe, progress), observed, label, len(rows), not recipe.measure.uses_codons)
+    return Saturation(distances(sample, recipe, progress), observed, label, len(rows))
 
 
 def _corrected_measure(alignment: Alignment) -> Measure:

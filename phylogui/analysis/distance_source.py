@@ -54,9 +54,11 @@ class Source:
     def sentence(self) -> str:
         if not self.recipe:
             return "Distances: as given."
-        how = "maximum likelihood under " if self.recipe.measure.spec else ""
+        measure = self.recipe.measure
+        what = f"{'maximum likelihood under ' * bool(measure.spec)}{measure}, in {self.unit}"
+        what = f"counts of {self.unit}" if self.unit == measure.name else what
         gaps = "complete" if self.recipe.complete else "pairwise"
-        return f"Distances: {how}{self.recipe.measure}, in {self.unit}, with {gaps} deletion of gaps."
+        return f"Distances: {what}, with {gaps} deletion of gaps."
 
 
 def source_for(settings: DistanceSettings, data: Data, progress: Progress) -> Source:

@@ -11,7 +11,7 @@ from phylogui.analysis.support import with_bootstrap
 from phylogui.data.alignment import Alignment
 from phylogui.data.contents import Data
 from phylogui.data.tree import Tree
-from phylogui.data.tree_edits import collapsed
+from phylogui.data.tree_edits import collapsed, ladderized, midpoint_rooted, unrooted
 from phylogui.methods.bootstrap import Replicates, bootstrap, resampled, resampling_units
 from phylogui.methods.distance.fit import least_squares_lengths
 from phylogui.methods.distance.trees import joined_tree, minimum_evolution_tree
@@ -73,6 +73,8 @@ def _described(settings: DistanceTree, source: Source, tree: Tree, stopped: bool
     negative = tree.length[tree.length < 0]
     if not settings.keep_negative:
         tree = replace(tree, length=np.maximum(tree.length, 0))
+    if not tree.rooted and tree.depth.any() and not (tree.length < 0).any():
+        tree = ladderized(unrooted(midpoint_rooted(tree)))  # still unrooted, but drawn from its middle
     total = float(np.nansum(tree.length))
     lines = [source.sentence, f"Tree length: {total:.6g}{', fitted by least squares' * settings.least_squares}."]
     if len(negative):

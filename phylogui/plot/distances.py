@@ -81,7 +81,7 @@ def draw_saturation(figure: Figure, saturation: "Saturation") -> None:
     axes = figure.add_subplot()
     for (kind, observed), marker in zip(saturation.observed.items(), "o^", strict=False):
         _scatter(axes, saturation.corrected, observed, marker, kind)
-    if saturation.per_site:
+    if len(saturation.observed) == 1:
         _diagonal(axes, "If no change were hidden")
     axes.set(xlabel=saturation.label, ylabel="Observed differences per site")
     for handle in figure.legend(loc="outside upper center", ncols=3, columnspacing=1, handletextpad=0.3).legend_handles:
@@ -94,7 +94,7 @@ def draw_fits(figure: Figure, fits: Mapping[str, "TreeFit"]) -> None:
     for axes, (name, fit) in zip(panels, fits.items(), strict=True):
         _scatter(axes, fit.observed, fit.on_tree)
         axes.set_xlabel("Observed distance")
-        axes.set_title(f"{name}\nexplains {fit.explained:.1%} of the variance")
+        axes.set_title(f"{name} explains {fit.explained:.1%}")
     for axes in panels:
         _diagonal(axes, "")
     panels[0].set_ylabel("Distance along the tree")

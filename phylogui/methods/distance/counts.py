@@ -3,10 +3,12 @@
 from typing import Any
 
 import numpy as np
+from numba import int64
 from numba.extending import intrinsic
 
 from phylogui.methods.distance.triangle import pair_count
-from phylogui.runtime.jit import kernel
+from phylogui.runtime.jit import inlined, kernel
+from phylogui.runtime.simd import Pointer, at
 
 _GROUP = 4  # planes handled in one sweep
 _TILE = 256  # taxa whose planes stay in the first-level cache while a block of rows passes over them
@@ -28,7 +30,8 @@ class Meetings:
             _intersect(cells[first : first + step], masks, common)
         columns = np.flatnonzero(common == 0)
         self._certain = cells.shape[1] - len(columns)  # where all taxa meet, no pair need be looked at
-        plane_count = -(-max(int(masks.max()).bit_length(), 1) // _GROUP) * _GROUP
+        bits = int(masks.max()).bit_length()
+        plane_count = 1 if bits <= 1 else -(-bits // _GROUP) * _GROUP
         self._planes = np.zeros((-(-len(columns) // 64), plane_count, len(cells)), np.uint64)
         for first in range(0, len(cells), step):
             _pack(cells[first : first + step], first, columns, masks, self._planes)
@@ -37,7 +40,7 @@ class Meetings:
         """One count for each pair, or a single number if it holds for all of them."""
         if not len(self._planes):
             return self._certain
-        counts = np.full(pair_count(rows), self._certain, np.int64)
+        counts = np.full(pair_count(rows), self._certain)
         _count_meetings(self._planes, rows.start, rows.stop, counts, np.zeros(_TILE, np.uint64))
         return counts
 
@@ -66,36 +69,47 @@ def _pack(cells: np.ndarray, first: int, columns: np.ndarray, masks: np.ndarray,
 
 @intrinsic
 def _popcount(typing_context: Any, word: Any) -> Any:
-    from numba import int64
-
     return int64(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
 
 @kernel(allocates=False)
 def _count_meetings(planes: np.ndarray, first: int, stop: int, counts: np.ndarray, met: np.ndarray) -> None:
     """Taxa are innermost, so that the loops vectorise however short the sequences are."""
-    offset = first * (first - 1) // 2
     for left in range(0, stop - 1, _TILE):
-        for word in planes:
+        for word in range(len(planes)):
+            bits = planes[word]
             for row in range(max(first, left + 1), stop):
-                start = row * (row - 1) // 2 - offset + left
-                tile = counts[start : start + min(_TILE, row - left)]
-                for plane in range(_GROUP, len(word), _GROUP):
-                    for other in range(len(tile)):
-                        earlier = met[other] if plane > _GROUP else np.uint64(0)
-                        met[other] = earlier | _meeting(word, plane, row, np.uint64(left + other))
-                for other in range(len(tile)):
-                    tile[other] += _popcount(met[other] | _meeting(word, 0, row, np.uint64(left + other)))
+                tile = at(counts, (row * (row - 1) - first * (first - 1)) // 2 + left)
+                width = min(_TILE, row - left)
+                if len(bits) == 1:
+                    _add_single(bits[0, row], at(bits, left), tile, width)
+                    continue
+                for plane in range(_GROUP, len(bits), _GROUP):
+                    own, others = _group(bits, plane, row, left)
+                    for other in range(width):
+                        met[other] = _meeting(own, others, other) | (met[other] if plane > _GROUP else np.uint64(0))
+                own, others = _group(bits, 0, row, left)
+                for other in range(width):
+                    tile[other] += _popcount(met[other] | _meeting(own, others, other))
 
 
-@kernel(inline=True, allocates=False)
-def _meeting(word: np.ndarray, plane: int, row: int, other: np.uint64) -> np.uint64:
-    return (
-        word[plane, row] & word[plane, other]
-        | word[plane + 1, row] & word[plane + 1, other]
-        | word[plane + 2, row] & word[plane + 2, other]
-        | word[plane + 3, row] & word[plane + 3, other]
-    )
+@inlined
+def _add_single(own: np.uint64, others: Pointer, tile: Pointer, width: int) -> None:
+    for other in range(width):
+        tile[other] += _popcount(own & others[other])
+
+
+@inlined
+def _group(bits: np.ndarray, plane: int, row: int, left: int) -> tuple[Any, Any]:
+    """One taxon's bits in four planes, and where the tile's bits start in each."""
+    start, stride = plane * bits.shape[1] + left, bits.shape[1]
+    own = bits[plane, row], bits[plane + 1, row], bits[plane + 2, row], bits[plane + 3, row]
+    return own, (at(bits, start), at(bits, start + stride), at(bits, start + 2 * stride), at(bits, start + 3 * stride))
+
+
+@inlined
+def _meeting(own: Any, others: Any, other: int) -> np.uint64:
+    return own[0] & others[0][other] | own[1] & others[1][other] | own[2] & others[2][other] | own[3] & others[3][other]
 
 
 @kernel()

@@ -69,7 +69,7 @@ def _page(context: ResultContext, findings: _Findings) -> QWidget:
     verdicts, tests, fits = findings
     heading = label("\n".join(verdicts))
     heading.setMargin(8)
-    chart = FigurePane(lambda figure: draw_fits(figure, fits), "Fit", "A point is a pair. On the line, it fits.")
+    chart = FigurePane(lambda figure: draw_fits(figure, fits), "Fit", "A point is a pair of taxa.")
     if context.result.tree:
         chart.footer.insertWidget(1, _LengthColors(context))
     tabs = QTabWidget(documentMode=True)
