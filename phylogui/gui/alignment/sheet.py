@@ -7,9 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from phylogui.data.alignment import Alignment
+from phylogui.data.alphabet import FIRST_SET_CODE, MISSING, PAD
 from phylogui.data.regions import CLASS_NAMES, GAPS_ONLY, Regions
+from phylogui.runtime.errors import Refusal
 
 DIAGNOSTIC = "diagnostic"
+_MOST_COPIED_CELLS = 20_000_000
 
 # For each class of column, the top and bottom of its mark in the band, as shares of the band's height, and the
 # character that looks like it. The shapes differ, so that the colours need not be told apart.
@@ -61,6 +64,19 @@ class Sheet:
         """The diagnostic columns come first, even if there are none, so that other marks keep their symbols."""
         diagnostic = self.regions.diagnostic if self.regions else np.zeros(self.alignment.column_count, bool)
         return {DIAGNOSTIC: diagnostic, **self.marks}
+
+    def chosen_fasta(self) -> str:
+        """The chosen rows and columns, as they are shown. Where none are chosen, all count."""
+        rows = self.order[self.chosen_rows[self.order] | ~self.chosen_rows.any()]
+        columns = np.flatnonzero(self.chosen_columns | ~self.chosen_columns.any())
+        if len(rows) * len(columns) > _MOST_COPIED_CELLS:
+            raise Refusal(
+                f"The clipboard takes at most {_MOST_COPIED_CELLS:,} cells. Select fewer, or export the data."
+            )
+        cells = self.alignment.cells[np.ix_(rows, columns)]
+        cells[cells >= FIRST_SET_CODE] = MISSING  # FASTA has no symbol for a polymorphic cell
+        texts = (row.tobytes().rstrip(bytes([PAD])).decode() for row in cells)
+        return "".join(f">{self.alignment.names[row]}\n{text}\n" for row, text in zip(rows, texts, strict=True))
 
     def describe_column(self, column: int) -> str:
         facts = [name for name, mask in self.all_marks().items() if mask[column]]

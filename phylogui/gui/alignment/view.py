@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QLabel, QVBoxLayout, QWidget
 
 from phylogui.data.alignment import Alignment
 from phylogui.data.regions import RegionFinder, Regions
@@ -17,7 +17,8 @@ from phylogui.gui.alignment.tiles import NARROWEST_LETTER
 from phylogui.gui.selection import Selection
 from phylogui.gui.view_parts import ZOOM_IN, ZOOM_OUT, ViewBar, colors_of, view_action
 from phylogui.gui.widgets.text import label
-from phylogui.gui.workers import Task, in_background
+from phylogui.gui.workers import Failure, Task, in_background, notices
+from phylogui.runtime.errors import Refusal
 
 _MOST_CELLS_AT_ONCE = 4_000_000  # more would delay a frame, so they go to a worker
 
@@ -69,6 +70,9 @@ class AlignmentView(QWidget):
         for action in steps:  # a clade is clicked in the tree, which then has the focus
             action.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
         self._steps, self.view_actions = steps, [*zooms, usual, *steps]
+        view_action(grid, "Copy as FASTA", self._copy, keys=("Ctrl+C",))
+        view_action(grid, "Clear Selection", self._selection.clear)
+        grid.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         bar = ViewBar("Alignment tools")
         bar.addWidget(self.overview)
         bar.addActions([*steps, *zooms])
@@ -234,6 +238,13 @@ class AlignmentView(QWidget):
         if advice != self._advice:
             self._advice = advice
             self._write_legend()
+
+    def _copy(self) -> None:
+        try:
+            if self.grid.sheet:
+                QApplication.clipboard().setText(self.grid.sheet.chosen_fasta())
+        except Refusal as refusal:
+            notices.failed.emit(Failure.of(refusal))
 
     def _select_entry(self, number: str) -> None:
         assert self.grid.sheet is not None

@@ -107,9 +107,16 @@ class TreeCanvas(QAbstractScrollArea):
     def zoom(self, across: float, down: float, about: QPointF | None = None) -> None:
         if self.tree:
             view = self.view
-            about = about or QPointF(0, view.height / 2 if view.top else 0)
+            about = about or QPointF(0, self._focus_y())
             zoom_y = min(view.zoom_y * down, zoom_for(_TALLEST_ROW, len(self.tree.tips), view))
-            self._look_through(view.zoomed_to(min(view.zoom_x * across, _WIDEST_ZOOM), zoom_y, about.x(), about.y()))
+            zoom_x = min(view.zoom_x * across, _WIDEST_ZOOM)
+            self._look_through(self.picture.zoomed(view, zoom_x, zoom_y, about.x(), about.y()))
+
+    def _focus_y(self) -> float:
+        """The height of the selection, if it is in view, and else the middle."""
+        selected, height = self._selected_nodes(), self.view.height
+        y = self.point_of(int(selected.argmax())).y()
+        return y if selected.any() and 0 <= y <= height else height / 2
 
     def zoom_to_names(self) -> None:
         """Make the rows tall enough for every name, around the selection."""

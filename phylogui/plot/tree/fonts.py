@@ -20,7 +20,7 @@ BASELINE = 0.35  # how far below the middle of a line its baseline lies, as a sh
 
 @cache
 def font(size: float) -> FontProperties:
-    return FontProperties(_installed_families(), size=size)
+    return FontProperties(family=_installed_families(), size=size)
 
 
 @cache

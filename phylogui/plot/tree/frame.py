@@ -32,6 +32,11 @@ class Frame:
     def points(self, nodes: np.ndarray) -> np.ndarray:
         return np.column_stack([self.x(self.layout.x[nodes]), self.y(self.layout.y[nodes])])
 
+    def moved_to(self, other: "Frame", x: float, y: float) -> tuple[float, float]:
+        """Where the point of the tree that is at (x, y) here lies in another frame."""
+        across, down = other.breadth / self.breadth, other.row_height / self.row_height
+        return other._left + (x - self._left) * across, other._top + (y - self._top) * down
+
     def row_at(self, y: float) -> int:
         return int((y - self._top) // self.row_height)
 

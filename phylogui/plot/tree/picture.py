@@ -21,8 +21,8 @@ from phylogui.plot.tree.style import Decoration, TreeStyle
 from phylogui.plot.tree.viewport import Viewport
 
 _LEAST_SHARE = 0.4  # of the width that the branches keep, however long the names are
-_PAGE_BREADTH = 480
-_PAGE_ROWS = 1.6, 2.0, 2.6  # heights to try, as a share of the font size, until every value has room
+# Pages to try until every value has room: the breadth of the branches, and the height of a row in font sizes.
+_PAGES = (480, 1.6), (640, 2.0), (1000, 2.6)
 
 
 class TreePicture:
@@ -57,6 +57,12 @@ class TreePicture:
         if case not in self._breadths:
             self._breadths[case] = self._breadth(*case)
         return Frame(self.tree, self.layout, view, self._left, self._breadths[case])
+
+    def zoomed(self, view: Viewport, zoom_x: float, zoom_y: float, x: float, y: float) -> Viewport:
+        """The point of the tree that is at (x, y) stays there."""
+        zoomed = replace(view, zoom_x=max(zoom_x, 1), zoom_y=max(zoom_y, 1))
+        new_x, new_y = self.frame(view).moved_to(self.frame(zoomed), x, y)
+        return zoomed.scrolled_to(view.left + new_x - x, view.top + new_y - y)
 
     def _breadth(self, width: float, size: float, thinned: bool) -> float:
         """The most that the branches can take while every name still ends inside the picture."""
@@ -137,9 +143,9 @@ class TreePicture:
     def page(self) -> Scene:
         """The whole tree, on a page that is large enough for every name."""
         size = self.style.font_size
-        width = self._left + _PAGE_BREADTH + NAME_GAP + self._name_widths.max() * size + MARGIN
-        for share in _PAGE_ROWS:
-            scene = self.scene(Viewport(width, len(self.tree.tips) * size * share + 2 * MARGIN), hints=False)
+        margins = self._left + NAME_GAP + self._name_widths.max() * size + MARGIN
+        for breadth, row in _PAGES:
+            scene = self.scene(Viewport(breadth + margins, len(self.tree.tips) * size * row + 2 * MARGIN), hints=False)
             if not scene.unplaced:
                 break
         return scene

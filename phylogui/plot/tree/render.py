@@ -8,6 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
+from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
@@ -15,8 +16,6 @@ from phylogui.formats.atomic import replacing
 from phylogui.plot.tree.fonts import BASELINE, font, outline, printable
 from phylogui.plot.tree.scene import Boxes, Dots, Lines, Scene, Text
 from phylogui.runtime.errors import Refusal
-
-_EXTENSIONS = ".svg", ".pdf", ".png"
 
 _PIXELS_PER_INCH = 96
 _LONGEST_PDF_INCHES = 200  # readers refuse larger pages
@@ -71,7 +70,11 @@ class _Painter:
     def text(self, mark: Text) -> None:
         x, y = mark.x * self.scale, (mark.y + BASELINE * mark.size) * self.scale
         y = y if self.renderer.flipy() else self.height - y
-        self.renderer.draw_text(self.context, x, y, printable(mark.text), font(mark.size * self.points_per_pixel), 0)
+        face = self.font(mark.size * self.points_per_pixel)
+        self.renderer.draw_text(self.context, x, y, printable(mark.text), face, 0)
+
+    def font(self, size: float) -> FontProperties:
+        return font(size)
 
     def _pieces(self, pieces: np.ndarray, codes: object, fill: str | None) -> None:
         for first in range(0, len(pieces), _PIECES_PER_PATH):
@@ -81,7 +84,13 @@ class _Painter:
             self.renderer.draw_path(self.context, path, self.transform, to_rgba(fill) if fill else None)
 
 
-class _ScreenPainter(_Painter):
+class _SvgPainter(_Painter):
+    def font(self, size: float) -> FontProperties:
+        """An SVG only names its fonts, so it needs some that the reader has. These are no wider than ours."""
+        return FontProperties(family=["Arial", "Liberation Sans", "Helvetica", "sans-serif"], size=size)
+
+
+class _PixelPainter(_Painter):
     """Fills remembered outlines for text, and keeps lines to whole pixels, so that they are sharp."""
 
     def lines(self, mark: Lines) -> None:
@@ -99,17 +108,20 @@ class _ScreenPainter(_Painter):
 def pixels(scene: Scene, scale: float = 1.0) -> np.ndarray:
     """Rows of RGBA pixels for a screen that has `scale` of them to each of the scene's."""
     renderer = RendererAgg(max(1, round(scene.width * scale)), max(1, round(scene.height * scale)), 72)
-    _ScreenPainter(renderer, scale).paint(scene)
+    _PixelPainter(renderer, scale).paint(scene)
     return np.asarray(renderer.buffer_rgba())
 
 
+_PAINTERS = {".svg": _SvgPainter, ".pdf": _Painter, ".png": _PixelPainter}
+
+
 class _SceneArtist(Artist):
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, painter: type[_Painter]) -> None:
         super().__init__()
-        self._scene = scene
+        self._scene, self._painter = scene, painter
 
     def draw(self, renderer: RendererBase) -> None:
-        _Painter(renderer, renderer.get_canvas_width_height()[0] / self._scene.width).paint(self._scene)
+        self._painter(renderer, renderer.get_canvas_width_height()[0] / self._scene.width).paint(self._scene)
 
 
 def save_scene(scene: Scene, path: FilePath) -> None:
@@ -117,7 +129,7 @@ def save_scene(scene: Scene, path: FilePath) -> None:
     from matplotlib.figure import Figure
 
     extension = path.suffix.lower()
-    if extension not in _EXTENSIONS:
+    if extension not in _PAINTERS:
         raise Refusal(f"{path.name}: a figure's name must end in .svg, .pdf or .png.")
     inches = np.array([scene.width, scene.height]) / _PIXELS_PER_INCH
     if extension == ".pdf":
@@ -126,6 +138,6 @@ def save_scene(scene: Scene, path: FilePath) -> None:
     if dpi < _LEAST_DPI:
         raise Refusal(f"{path.name}: this tree is too tall for a PNG with readable names. Export it as SVG or PDF.")
     figure = Figure(tuple(inches), facecolor=scene.paper)
-    figure.add_artist(_SceneArtist(scene))
+    figure.add_artist(_SceneArtist(scene, _PAINTERS[extension]))
     with replacing(path) as file:
         figure.savefig(file, format=extension[1:], dpi=dpi)

@@ -25,12 +25,6 @@ class Viewport:
     def scrolled_to(self, left: float, top: float) -> "Viewport":
         return replace(self, left=min(max(left, 0), self.spare_width), top=min(max(top, 0), self.spare_height))
 
-    def zoomed_to(self, zoom_x: float, zoom_y: float, x: float, y: float) -> "Viewport":
-        """The point of the sheet that is at (x, y) in the window stays there."""
-        zoomed = replace(self, zoom_x=max(zoom_x, 1), zoom_y=max(zoom_y, 1))
-        across, down = zoomed.zoom_x / self.zoom_x, zoomed.zoom_y / self.zoom_y
-        return zoomed.scrolled_to((self.left + x) * across - x, (self.top + y) * down - y)
-
     def resized(self, width: float, height: float) -> "Viewport":
         left, top = self.left * width / self.width, self.top * height / self.height
         return replace(self, width=width, height=height).scrolled_to(left, top)

@@ -1,0 +1,203 @@
+import re
+from dataclasses import replace
+from itertools import combinations
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.image import imread
+from matplotlib.transforms import Affine2D
+
+from phylogui.data.splits import inner_branches
+from phylogui.data.tree import Tree
+from phylogui.formats.newick import parse_newick
+from phylogui.plot.colors import ramp
+from phylogui.plot.tree.fonts import BASELINE, outline
+from phylogui.plot.tree.layout import lay_out
+from phylogui.plot.tree.picture import TreePicture, export_tree
+from phylogui.plot.tree.render import pixels
+from phylogui.plot.tree.scene import Dots, Lines, Text
+from phylogui.plot.tree.style import Decoration, TreeStyle
+from phylogui.plot.tree.viewport import Viewport
+from phylogui.runtime.errors import Refusal
+from tests.samples import random_tree
+
+VIEW = Viewport(460, 400)
+AWKWARD_NAMES = ["a$_$b", "<b>x</b> & y", "=SUM(A1)", "Zürich/7|2021", "bell\x07"]
+
+
+def tree_of(text):
+    return parse_newick(text)[0]
+
+
+def supported(tree, kind="ufboot"):
+    return tree.with_support(kind, np.where(inner_branches(tree), np.arange(tree.node_count) % 60 + 41.0, np.nan))
+
+
+def renamed(tree, names):
+    names = iter(names)
+    return replace(tree, labels=tuple(label and next(names) for label in tree.labels))
+
+
+def texts(scene):
+    return [mark for mark in scene.marks if isinstance(mark, Text) and mark.text.strip()]
+
+
+def words(scene):
+    return " ".join(mark.text for mark in texts(scene))
+
+
+def ink_box(mark):
+    """From the glyphs themselves, and not from the widths that placed them."""
+    points = np.concatenate(outline(mark.text).transformed(Affine2D().scale(100)).to_polygons()) * mark.size / 100
+    (left, bottom), (right, top), baseline = points.min(axis=0), points.max(axis=0), mark.y + BASELINE * mark.size
+    return mark.x + left, baseline - top, mark.x + right, baseline - bottom
+
+
+def overlap(one, other):
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
+
+
+def assert_legible(picture, view, scene):
+    boxes = [ink_box(mark) for mark in texts(scene)]
+    for left, top, right, bottom in boxes:
+        assert 0 <= left < right <= scene.width
+        assert 0 <= top < bottom <= scene.height
+    assert not any(overlap(*pair) for pair in combinations(boxes, 2))
+    left, top, right, bottom = picture.frame(view).lines().T
+    for box in boxes:
+        assert (
+            box[1] > view.height or not ((left < box[2]) & (right > box[0]) & (top < box[3]) & (bottom > box[1])).any()
+        )
+
+
+@given(st.integers(3, 300), st.integers(1, 60), st.integers(220, 900), st.floats(1, 12), st.booleans())
+def test_no_label_overlaps_or_is_clipped(tips, name_length, width, zoom, cladogram):
+    names = [f"{number}_{'Wgy' * 20}"[: 4 + number * 7 % name_length] for number in range(tips)]
+    picture = TreePicture(supported(renamed(random_tree(tips, seed=width), names)), TreeStyle(cladogram))
+    view = picture.zoomed(Viewport(width, 400), 1, zoom, 0, 170)
+    assert_legible(picture, view, picture.scene(view))
+
+
+def test_a_page_has_every_name_in_full_and_every_value():
+    tree = supported(renamed(random_tree(120, seed=3), [f"Strain {'x' * (n % 70)} {n}" for n in range(120)]))
+    page = TreePicture(tree, TreeStyle()).page()
+    shown = [mark.text for mark in texts(page)]
+    assert set(tree.tip_names) <= set(shown)
+    assert sum(text.isdigit() for text in shown) == inner_branches(tree).sum()
+    assert not any(overlap(*pair) for pair in combinations(map(ink_box, texts(page)), 2))
+
+
+def test_a_phylogram_is_to_scale_and_a_cladogram_lines_up_the_tips():
+    tree = tree_of("((a:1,b:3):1,c:2):4;")
+    phylogram, cladogram = lay_out(tree, False), lay_out(tree, True)
+    assert (phylogram.x * phylogram.span).tolist() == [4, 5, 6, 8, 6]
+    assert phylogram.y.tolist() == [1.75, 1, 0.5, 1.5, 2.5]
+    assert cladogram.x.tolist() == [0, 0.5, 1, 1, 1]
+
+
+@pytest.mark.parametrize("zoom", [1, 7])
+def test_the_scale_bar_measures_the_branches(zoom):
+    picture, view = (
+        TreePicture(tree_of("(a:0.3,b:0.1,c:0.2);"), TreeStyle(length_unit="changes")),
+        Viewport(460, 400, zoom),
+    )
+    scene = picture.scene(view)
+    bar = next(mark.ends[0] for mark in reversed(scene.marks) if isinstance(mark, Lines))
+    root, tip = picture.frame(view).points(np.array([0, 1]))[:, 0]
+    assert float(re.search(r"([\d.]+) changes", words(scene))[1]) == pytest.approx(
+        0.3 * (bar[2] - bar[0]) / (tip - root)
+    )
+
+
+def test_the_key_explains_the_support_and_the_root():
+    tree = supported(supported(tree_of("(out:1,(a:1,b:1):1,(c:1,d:-1):1);"), "sh-alrt"))
+    said = words(TreePicture(tree, TreeStyle()).scene(VIEW))
+    for part in ("43/43", "SH-aLRT / Ultrafast bootstrap", "trust 95", "drawn from the node beside out", "Negative"):
+        assert part in said
+    said = words(TreePicture(replace(tree, rooted=True), TreeStyle(cladogram=True, show_support=False)).scene(VIEW))
+    assert "not to scale" in said
+    assert not re.search("Unrooted|43|bootstrap", said)
+
+
+@pytest.mark.parametrize("text", ["(a);", "(a,b);", "(a:0,b:0,c:0);", "((a:1e-12,b):1e300,(c:1)x:1);", "(,,);"])
+@pytest.mark.parametrize("view", [VIEW, Viewport(1, 1)])
+def test_odd_trees_and_sizes_draw(text, view):
+    image = pixels(TreePicture(tree_of(text), TreeStyle(show_lengths=True)).scene(view), 1.5)
+    assert image.shape[1] == round(view.width * 1.5)
+
+
+def test_a_decoration_is_drawn_and_explained():
+    tree = tree_of("((a:1,b:1):1,c:2);")
+    values = np.array([np.nan, 0.5, 2, np.nan, 1])
+    decoration = Decoration(
+        {1: "C→T"}, {0: "old", 2: "G"}, {1: "#123456"}, values, "rate", (("#123456", "purine"),), "Hm"
+    )
+    scene = TreePicture(tree, TreeStyle(), decoration).scene(VIEW)
+    assert {"C→T", "old", "a  G", "purine", "Hm", "0.5", "2  rate"} <= {mark.text for mark in texts(scene)}
+    assert {ramp(0), ramp(1)} <= {mark.color for mark in scene.marks if isinstance(mark, Lines)}
+    assert sum(isinstance(mark, Dots) for mark in scene.marks) == 2
+
+
+def test_a_point_on_a_branch_or_a_name_finds_its_node():
+    picture = TreePicture(tree_of("((a:1,b:1):1,(c:1,d:2):1);"), TreeStyle())
+    for node, (x, y) in enumerate(picture.frame(VIEW).points(np.arange(7))):
+        assert picture.node_at(VIEW, x, y) == node
+        assert not node or picture.node_at(VIEW, x - 20, y + 3) == node
+        assert not picture.tree.is_tip[node] or picture.node_at(VIEW, x + 12, y) == node
+    assert picture.node_at(VIEW, 400, 390) is None
+
+
+@pytest.mark.parametrize("ladder", [False, True])
+def test_the_marks_of_a_frame_do_not_grow_with_the_tree(ladder):
+    tips = 20_000
+    parent = np.r_[tips, np.arange(tips, 2 * tips - 1), np.arange(tips + 1, 2 * tips - 1), -1]
+    tree = Tree.from_parents(parent, np.ones(len(parent)), list(map(str, range(tips)))) if ladder else random_tree(tips)
+    picture = TreePicture(tree, TreeStyle())
+    for view in (VIEW, picture.zoomed(VIEW, 1, 1000, 0, 200)):
+        scene = picture.scene(view)
+        assert sum(len(mark.ends) for mark in scene.marks if isinstance(mark, Lines)) < 4000
+        assert len(texts(scene)) < 60
+
+
+def test_zooming_keeps_the_point_under_the_pointer():
+    picture, node = TreePicture(random_tree(200), TreeStyle()), np.array([300])
+    point = picture.frame(VIEW).points(node)[0]
+    view = picture.zoomed(VIEW, 3, 8, *point)
+    assert picture.frame(view).points(node)[0] == pytest.approx(point)
+    assert picture.zoomed(view, 0.1, 0.1, 5, 5) == VIEW
+
+
+@pytest.fixture
+def exported(tmp_path):
+    def export(name):
+        assert export_tree(renamed(random_tree(5), AWKWARD_NAMES), TreeStyle(), None, tmp_path / name) == []
+        return tmp_path / name
+
+    return export
+
+
+def test_svg_keeps_names_as_plain_text(exported):
+    found = [element.text for element in ElementTree.parse(exported("t.svg")).iterfind(".//{*}text")]
+    assert [text.strip() for text in found[:5]] == [*AWKWARD_NAMES[:4], "bell"]
+
+
+def test_pdf_has_real_fonts(exported):
+    content = exported("t.PDF").read_bytes()
+    assert b"/FontFile2" in content
+    assert b"/ToUnicode" in content
+
+
+def test_png_is_for_print_and_has_a_clear_border(exported):
+    image = imread(exported("t.png"))[..., :3]
+    assert image.shape[1] > 1500
+    assert image.min() < 0.2
+    assert min(image[:, :8].min(), image[:, -8:].min(), image[:8].min(), image[-8:].min()) == 1
+
+
+def test_a_png_too_tall_to_read_is_refused(tmp_path):
+    with pytest.raises(Refusal, match="SVG or PDF"):
+        export_tree(random_tree(2500), TreeStyle(), None, tmp_path / "tall.png")
+    assert not list(tmp_path.iterdir())
