@@ -12,7 +12,7 @@ from phylogui.gui.workers import Task, notices
 
 def ask_open_paths(parent: QWidget, title: str, many: bool = True) -> list[Path]:
     """There is no filter, since files are recognised by their content."""
-    dialog = QFileDialog(parent, title, _last_folder())
+    dialog = QFileDialog(parent.window(), title, _last_folder())
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if many else QFileDialog.FileMode.ExistingFile)
     return _chosen(dialog)
 
@@ -20,7 +20,7 @@ def ask_open_paths(parent: QWidget, title: str, many: bool = True) -> list[Path]
 def ask_save_path(parent: QWidget, title: str, name: str, formats: Mapping[str, str]) -> Path | None:
     """`formats` maps each format's name to its extension, such as {"SVG": ".svg"}. The first is the default."""
     filters = {f"{kind} (*{extension})": extension for kind, extension in formats.items()}
-    dialog = QFileDialog(parent, title, _last_folder())
+    dialog = QFileDialog(parent.window(), title, _last_folder())
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(filters))
     # The dialog adds the extension itself, so that it asks before replacing the file that is really written.
@@ -36,7 +36,7 @@ def export(
     """Ask where to save, then call `write(path)` in a worker. The remarks that it returns go to the log."""
     if path := ask_save_path(parent, title, name, formats):
         task = Task(lambda progress: "\n".join([f"Wrote {path}", *(write(path) or ())]))
-        task.succeeded.connect(notices.said)
+        task.succeeded.connect(notices.said.emit)
         task.failed.connect(notices.failed)
         task.begin()
 
