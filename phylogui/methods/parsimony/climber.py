@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from phylogui.methods.parsimony.fitch import UNLIMITED
 from phylogui.methods.parsimony.fusing import fuse
-from phylogui.methods.parsimony.scorers import reset, hide_columns, working_copy
-from phylogui.methods.parsimony.scoring import Scorer, add_tip, addition_costs, length_at
+from phylogui.methods.parsimony.scorers import hide_columns, reset, working_copy
+from phylogui.methods.parsimony.scoring import Scorer, add_cheaply, length_at
 from phylogui.methods.parsimony.shortest import Shortest
 from phylogui.methods.parsimony.swapping import MOST_PAIRED, Reach, neighbours, swap, walks_for
 from phylogui.methods.topology import tree_ports, unlinked
@@ -44,13 +43,10 @@ class Climber:
     def added(self, progress: Progress) -> np.ndarray:
         """A tree from adding the taxa in a random order, each where it adds the fewest steps."""
         tips = 3 * self._rng.permutation(self._taxa)
-        back, costs = first_three(tips), np.empty(3 * self._taxa, np.int64)
-        reset(self._scorer)
-        for size, tip in enumerate(tips[3:].tolist(), 3):
-            ports = 3 * (size - 2)
+        back, stride = first_three(tips), self._budget(2 * self._taxa)
+        for size in range(3, self._taxa, stride):
             progress.check()
-            addition_costs(self._scorer, back, tip, UNLIMITED, costs[:ports])
-            add_tip(self._scorer, back, tip, ports, int(costs[:ports].argmin()))
+            add_cheaply(self._scorer, back, tips, size, min(size + stride, self._taxa))
         return back
 
     def climb(self, back: np.ndarray, far: bool = False) -> int:
@@ -94,7 +90,7 @@ class Climber:
         firm[3 * self._taxa :] = np.isin(shortest.splits_of(back[None])[0], shortest.common)
         found = np.empty((_TREES_AT_ONCE, len(back)), np.int32)
         while len(ports) and not self._should_stop():
-            some, every = ports[: self._budget(reach)], shortest.count <= shortest.cap
+            some, every = ports[: self._budget(reach.places)], shortest.count <= shortest.cap
             done, move, count, saved = neighbours(
                 self._scorer, back, some, self._walks, reach, firm, every, found, move
             )
@@ -104,15 +100,15 @@ class Climber:
             shortest.offer(found[:count], length)
             ports = ports[done:]
 
-    def _budget(self, reach: Reach) -> int:
-        """How many branches to look at before asking whether to stop."""
-        return 1 + _WORK_BETWEEN_CHECKS // (min(reach.places, 2 * self._taxa) * self._tips.sets[0].nbytes + 1)
+    def _budget(self, places: int) -> int:
+        """How many times to try so many places, before asking whether to stop."""
+        return 1 + _WORK_BETWEEN_CHECKS // (min(places, 2 * self._taxa) * self._tips.sets[0].nbytes + 1)
 
     def _swap(self, scorer: Scorer, back: np.ndarray, reach: Reach, drift: bool = False) -> int:
         self._walks.pending[:] = True
         lots = self._rng.integers(1 << 20, size=len(back)) * (1 if drift else 2)
         total, seen = 0, 1
         while seen and not self._should_stop():
-            seen, saved = swap(scorer, back, self._walks, reach, lots, self._budget(reach))
+            seen, saved = swap(scorer, back, self._walks, reach, lots, self._budget(reach.places))
             total += saved
         return total

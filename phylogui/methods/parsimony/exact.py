@@ -7,17 +7,19 @@ import numpy as np
 
 from phylogui.methods.parsimony.characters import Characters
 from phylogui.methods.parsimony.climber import first_three
-from phylogui.methods.parsimony.enumeration import Descent, descend
+from phylogui.methods.parsimony.enumeration import Descent, descend, expand
 from phylogui.methods.parsimony.fitch import UNLIMITED
+from phylogui.methods.parsimony.lookahead import masks_for
 from phylogui.methods.parsimony.scorers import reset, working_copy
-from phylogui.methods.parsimony.scoring import Scorer, add_tip, addition_costs, length_at
+from phylogui.methods.parsimony.scoring import Scorer, add_tip, length_at
 from phylogui.methods.parsimony.shortest import Shortest
 from phylogui.runtime.progress import Progress
+from phylogui.runtime.simd import WORDS
 
 MOST_COUNTED = 100_000
 _MOST_BINS = 1 << 20
-_WORK_BETWEEN_CHECKS = 1 << 26  # bytes of rows
-_SAMPLE, _TIMED_SECONDS = 150, 0.03
+_WORK_BETWEEN_CHECKS = 1 << 28  # bytes of rows
+_SAMPLE, _TIMED_SECONDS = 400, 0.03
 
 
 class Exact:
@@ -29,12 +31,12 @@ class Exact:
     ) -> None:  # fmt: skip
         self._scorer, self._shortest, self._taxa = working_copy(tips), shortest, len(tips.sets)
         self._exhaustive = exhaustive
-        self._tips = self._farthest_first()
-        self._ahead = _steps_ahead(characters, self._tips // 3, column_weights)
+        self._tips = self._farthest_three_first()
+        self._novelties = _novelties(characters, self._tips[:3] // 3, column_weights)
         bound = sum(int(b.most * b.informative @ b.weights(column_weights)) for b in characters.blocks)
         self.bin_width = 1 + bound // _MOST_BINS
         self.histogram = np.zeros(bound // self.bin_width + 1 if exhaustive else 0, np.int64)
-        self._budget = 1 + _WORK_BETWEEN_CHECKS // (self._taxa * max(tips.sets[0].nbytes, 128))
+        self._budget = 1 + _WORK_BETWEEN_CHECKS // (self._taxa**2 * max(tips.sets[0].nbytes, 128))
         self._found = np.empty((256, 3 * (2 * self._taxa - 2)), np.int32)
         self._begin()
 
@@ -48,9 +50,11 @@ class Exact:
         return self._size == 2
 
     def seconds(self) -> float:
-        """An estimate, from the size of the walk and the time that its first steps take."""
-        nodes, steps, started = self._partial_trees(), 0, time.thread_time()
+        """An estimate, from the size of the walk and the time that some of its steps take."""
+        nodes, steps = self._partial_trees(), 1
         self._begin()
+        self._go_on()  # untimed, since it may have to compile
+        started = time.thread_time()
         while self._size > 2 and time.thread_time() < started + _TIMED_SECONDS:
             self._go_on()
             steps += self._budget
@@ -59,76 +63,60 @@ class Exact:
 
     def _begin(self) -> None:
         taxa, self._back = self._taxa, first_three(self._tips)
-        length, costs = np.zeros(taxa + 1, np.int64), np.empty((taxa, 3 * taxa), np.int64)
+        length, place, count = np.zeros(taxa + 1, np.int64), np.full(taxa + 1, -1), np.zeros(taxa + 1, np.int64)
         length[3] = self._length(self._back)
-        self._descent = Descent(self._tips, self._ahead, length, costs, np.full(taxa + 1, -1))
+        choices = np.empty((taxa + 1, 2 * taxa, 2), np.int64)
+        room = np.empty_like(self._novelties[0][0]), masks_for(self._scorer, taxa)
+        self._descent = Descent(self._tips.copy(), length, choices, count, place, *self._novelties, *room)
         self._size = 3 if taxa > 3 else 2
         self.histogram[:] = 0
         if taxa == 3 and self._exhaustive:
             self.histogram[length[3] // self.bin_width] = 1
 
+    def _longest(self) -> int:
+        return self._shortest.length - (self._shortest.count > MOST_COUNTED)
+
     def _go_on(self) -> tuple[int, int]:
-        longest = self._shortest.length - (self._shortest.count > MOST_COUNTED)
-        where = self._scorer, self._back, self._descent, self._size
-        self._size, length, count = descend(*where, longest, self._budget, self._found, self.histogram, self.bin_width)
+        where = self._scorer, self._back, self._descent, self._size, self._longest()
+        self._size, length, count = descend(*where, self._budget, self._found, self.histogram, self.bin_width)
         return length, count
 
-    def _room(self, size: int, length: int) -> int:
-        """What the next taxon may add to a partial tree."""
-        return UNLIMITED - 1 if self._exhaustive else self._shortest.length - length - int(self._ahead[size + 1])
-
     def _share_done(self) -> float:
-        """As if the open branches of a partial tree all took as long."""
-        done, share = 0.0, 1.0
-        for size in range(3, self._size):
-            is_open = self._descent.costs[size, : 3 * (size - 2)] <= self._room(size, self._descent.length[size])
-            share /= max(is_open.sum(), 1)
-            done += share * is_open[: self._descent.place[size] - 1].sum()
-        return done
+        """As if the choices at a partial tree all took as long."""
+        shares = 1 / np.cumprod(self._descent.count[3 : self._size], dtype=float)
+        return float(shares @ (self._descent.place[3 : self._size] - 1)) if self._size > 2 else 1
 
     def _length(self, back: np.ndarray) -> int:
         reset(self._scorer)
         return length_at(self._scorer, back, 3 * self._taxa)
 
-    def _costs(self, back: np.ndarray, size: int, tip: int) -> np.ndarray:
-        costs = np.empty(3 * (size - 2), np.int64)
-        addition_costs(self._scorer, back, tip, UNLIMITED, costs)
-        return costs
-
-    def _farthest_first(self) -> np.ndarray:
-        """The tips in an order that makes partial trees long soon: next comes the one that fits worst."""
+    def _farthest_three_first(self) -> np.ndarray:
         tips = 3 * np.arange(self._taxa)
         for slot in 0, 1, 2, 0, 1, 2:
             swaps = [_swapped(tips, slot, other) for other in (slot, *range(3, self._taxa))]
             tips = max(swaps, key=lambda order: self._length(first_three(order)))
-        back = first_three(tips)
-        reset(self._scorer)
-        for size in range(3, self._taxa):
-            costs = np.array([self._costs(back, size, tip) for tip in tips[size:].tolist()])
-            worst = int(costs.min(axis=1).argmax())
-            tips = _swapped(tips, size, size + worst)
-            add_tip(self._scorer, back, int(tips[size]), 3 * (size - 2), int(costs[worst].argmin()))
         return tips
 
     def _partial_trees(self) -> float:
         """How many the walk will visit, estimated by following a random sample of them (after Knuth 1975)."""
-        rng, back = np.random.default_rng(0), first_three(self._tips)
-        sample, at_this_size, total = [(back, self._length(back))], 1.0, 1.0
+        self._begin()
+        rng, descent = np.random.default_rng(0), self._descent
+        sample, at_this_size, total = [(self._back, self._tips, descent.length[3])], 1.0, 1.0
         for size in range(3, self._taxa - 1):
-            tip, grown = int(self._tips[size]), []
-            for back, length in sample:
-                reset(self._scorer)
-                costs = self._costs(back, size, tip)
-                places = np.flatnonzero(costs <= self._room(size, length)).tolist()
-                grown += [(back, place, length + int(costs[place])) for place in places]
+            grown = []
+            for back, descent.tips[:], descent.length[size] in sample:
+                expand(self._scorer, back, descent, size, UNLIMITED if self._exhaustive else self._longest())
+                tips = descent.tips.copy()
+                grown += [(back, tips, *choice) for choice in descent.choices[size, : descent.count[size]].tolist()]
             if not grown:
                 break
             at_this_size *= len(grown) / len(sample)
             total += at_this_size
-            picked = [grown[index] for index in rng.permutation(len(grown))[:_SAMPLE]]
-            sample = [(back.copy(), length) for back, _, length in picked]
-            for (back, _), (_, place, _) in zip(sample, picked, strict=True):
-                add_tip(self._scorer, back, tip, 3 * (size - 2), place)
+            sample = []
+            for index in rng.permutation(len(grown))[:_SAMPLE]:
+                back, tips, target, length = grown[index]
+                sample.append((back.copy(), tips, length))
+                add_tip(sample[-1][0], size, int(tips[size]), target)
         return total
 
 
@@ -138,15 +126,19 @@ def _swapped(tips: np.ndarray, one: int, other: int) -> np.ndarray:
     return tips
 
 
-def _steps_ahead(characters: Characters, order: np.ndarray, column_weights: np.ndarray | None) -> np.ndarray:
-    """For each number of taxa, the steps that the rest must add: one for each state that none before them can have."""
-    added = np.zeros(len(order) + 1, np.int64)
-    for block in characters.blocks:
-        if not block.has_equal_costs:
-            continue
-        cells = block.masks[block.cells[order][:, block.informative]]
+def _novelties(characters: Characters, first: np.ndarray, weights: np.ndarray | None) -> tuple[np.ndarray, int]:
+    """For each taxon, a bit for each state that it lacks, of those that some taxon surely has and the `first` lack.
+    Each takes a step that is still to come. The second value is the least that such a step costs."""
+    blocks = [block for block in characters.blocks if block.has_equal_costs]
+    lacks = [np.zeros((len(characters.names), 1), bool)]
+    for block in blocks:
+        cells = block.masks[block.cells]
         known = np.where(np.bitwise_count(cells) < len(block.states), cells, 0)
-        seen = np.bitwise_or.accumulate(known)[:-1]
-        is_new = (cells[1:] & seen == 0) & (seen > 0)
-        added[1:-1] += is_new @ block.weights(column_weights)[block.informative] * block.costs.max()
-    return added[::-1].cumsum()[::-1].copy()
+        sure = np.bitwise_or.reduce(np.where(np.bitwise_count(cells) == 1, cells, 0))
+        seen = np.bitwise_or.reduce(known[first])
+        repeats = block.weights(weights) * (block.informative & (seen > 0))
+        for state in range(len(block.states)):
+            lacks.append(np.repeat(known >> state & 1 == 0, repeats * ((sure & ~seen) >> state & 1 == 1), axis=1))
+    bits = np.hstack(lacks)
+    packed = np.packbits(np.pad(bits, ((0, 0), (0, -bits.shape[1] % (64 * WORDS)))), axis=1)
+    return np.ascontiguousarray(packed).view(np.uint64), min((int(block.costs.max()) for block in blocks), default=0)

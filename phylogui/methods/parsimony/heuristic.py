@@ -1,4 +1,4 @@
-"""The heuristic search: random starts, each improved by the ratchet and fused with the best, then the trees that tie."""
+"""The heuristic search: random starts, each improved by the ratchet and fused with the best; then the ties."""
 
 import math
 import time

@@ -4,15 +4,15 @@ import numpy as np
 from numba.extending import overload
 
 from phylogui.methods.parsimony import fitch, sankoff
-from phylogui.methods.parsimony.fitch import UNLIMITED, moved
+from phylogui.methods.parsimony.fitch import UNLIMITED
 from phylogui.methods.parsimony.planes import Fitch
 from phylogui.methods.parsimony.sankoff import Sankoff
-from phylogui.methods.topology import children, connect, regraft, stale_subtrees
+from phylogui.methods.topology import children, connect, is_tip, regraft, stale_subtrees
 from phylogui.runtime.jit import inlined, kernel, step
 
 Scorer = Fitch | Sankoff
 
-_PASTED = {"forceinline": True, "_nrt": False, "no_cpython_wrapper": True, "error_model": "numpy"}
+PASTED = {"forceinline": True, "_nrt": False, "no_cpython_wrapper": True, "error_model": "numpy"}
 
 
 def join(scorer: Scorer, out: int, left: int, right: int) -> int:
@@ -25,12 +25,12 @@ def insertion_cost(scorer: Scorer, left: int, right: int, subtree: int, limit: i
     raise NotImplementedError("Only kernels call this.")
 
 
-@overload(join, jit_options=_PASTED, strict=False)
+@overload(join, jit_options=PASTED, strict=False)
 def _join_by_type(scorer, out, left, right):  # type: ignore[no-untyped-def]
     return fitch.join.py_func if scorer.instance_class is Fitch else sankoff.join  # type: ignore[attr-defined]
 
 
-@overload(insertion_cost, jit_options=_PASTED, strict=False)
+@overload(insertion_cost, jit_options=PASTED, strict=False)
 def _insertion_cost_by_type(scorer, left, right, subtree, limit):  # type: ignore[no-untyped-def]
     if scorer.instance_class is Fitch:
         return fitch.insertion_cost.py_func  # type: ignore[attr-defined]
@@ -66,26 +66,53 @@ def first_inner_port(back: np.ndarray) -> int:
     return len(back) // 2 + 3
 
 
-@kernel(allocates=False)
-def addition_costs(scorer: Scorer, back: np.ndarray, tip: int, limit: int, costs: np.ndarray) -> None:
-    """What a tip would add on the branch of each inner port of a growing tree, which has `len(costs)` of them.
+@step
+def fill_rows(scorer: Scorer, back: np.ndarray) -> None:
+    """Compute the row of every port of a growing tree, which is quicker than finding those that an addition changed.
 
-    A branch between two inner ports counts once: its other port gets `UNLIMITED`.
+    This neither reads nor sets which rows are valid.
     """
-    for place in range(len(costs)):
-        port = first_inner_port(back) + place
-        other = np.int64(back[port])
-        costs[place] = UNLIMITED
-        if other < port:
-            refresh(scorer, back, port)
-            refresh(scorer, back, other)
-            costs[place] = insertion_cost(scorer, port, other, tip, limit)
+    order, count, place = scorer.stack, 2, 0
+    order[0], order[1] = first_inner_port(back), back[first_inner_port(back)]
+    while place < count:
+        if not is_tip(back, np.int64(order[place])):
+            order[count], order[count + 1] = children(back, np.int64(order[place]))
+            count += 2
+        place += 1
+    for turn in range(2 * count - 2):  # inwards from the tips, then outwards
+        port = np.int64(order[count - 1 - turn] if turn < count else back[order[turn - count + 2]])
+        if not is_tip(back, port):
+            left, right = children(back, port)
+            join(scorer, port, left, right)
+
+
+@inlined
+def branch_ports(back: np.ndarray, size: int, ports: np.ndarray) -> int:
+    """List an inner port for each branch of a tree that has grown to `size` taxa, and return their number."""
+    count = 0
+    for port in range(first_inner_port(back), first_inner_port(back) + 3 * (size - 2)):
+        ports[count] = port
+        count += back[port] < port
+    return count
 
 
 @kernel(allocates=False)
-def add_tip(scorer: Scorer, back: np.ndarray, tip: int, inner_ports: int, place: int) -> None:
-    """Put a tip at one of the places of `addition_costs`."""
-    port = first_inner_port(back) + inner_ports
+def add_tip(back: np.ndarray, size: int, tip: int, target: int) -> None:
+    """Put a tip on the branch of `target`, in a tree that has grown to `size` taxa."""
+    port = first_inner_port(back) + 3 * (size - 2)
     connect(back, port, tip)
-    regraft(back, port, first_inner_port(back) + place)
-    moved(scorer, back, port, port)
+    regraft(back, port, target)
+
+
+@kernel(allocates=False)
+def add_cheaply(scorer: Scorer, back: np.ndarray, tips: np.ndarray, start: int, stop: int) -> None:
+    """Add `tips[start:stop]`, each where it adds the fewest steps."""
+    for size in range(start, stop):
+        fill_rows(scorer, back)
+        best, least = 0, UNLIMITED
+        for place in range(branch_ports(back, size, scorer.stack)):
+            port = np.int64(scorer.stack[place])
+            cost = insertion_cost(scorer, port, np.int64(back[port]), tips[size], least - 1)
+            if cost < least:
+                best, least = port, cost
+        add_tip(back, size, tips[size], best)
