@@ -57,7 +57,7 @@ def test_the_check_lists_findings_and_repair_ends_them(command):
 
 def test_edits_come_in_their_stated_order(command):
     fasta("in.fa", ["x1 long", "x2 long", "x3", "x4"], ["ACGTAA", "ACGTAC", "ACGTAG", "ACGTAT"])
-    edits = "--set x3 1 t --drop x4 --rename x3 y --replace x z --first-words 1 --drop-columns 2-3 --sort --first z2"
+    edits = "--set x3 1 t --drop x4 --rename x3 y --replace x z --words 1 --drop-columns 2-3 --sort --first z2"
     command("prepare", "in.fa", *edits.split(), "-o", "out.fa")
     assert list(contents("out.fa").items()) == [("z2", "ATAC"), ("y", "TTAG"), ("z1", "ATAA")]
 
@@ -95,3 +95,25 @@ def test_bad_options_are_refused_and_nothing_is_written(command, tmp_path, optio
     fasta("in.fa", "ab", ["ACGT", "ACGA"])
     assert words in command("prepare", "in.fa", *options.split(), "-o", "out.fa", refused=True)
     assert not (tmp_path / "out.fa").exists()
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'old,new\n"a, 1",Zürich\nb,c\n'.encode(),
+        "Names\r\n\r\na, 1;Zürich;x\r\nb ; c\r\n;;\r\n".encode("cp1252"),
+        "a, 1\tZürich\rb\tc".encode("utf-16"),
+    ],
+)
+def test_taxa_are_renamed_by_a_table_however_it_was_saved(command, tmp_path, table):
+    (tmp_path / "names.csv").write_bytes(table)
+    fasta("in.fa", ["a, 1", "b", "d"], ["ACGT"] * 3)
+    assert command("prepare", "in.fa", "--rename-from", "names.csv")["taxa"] == ["Zürich", "c", "d"]
+
+
+def test_genbank_headers_are_cut_to_species_so_that_genes_match(command):
+    one = fasta("one.fa", ["A1 Pan paniscus COI", "A2 Homo sapiens COI"], ["AC", "AG"])
+    two = fasta("two.fa", ["B1 Homo sapiens 12S", "B2 Pan paniscus 12S"], ["TT", "TC"])
+    assert "shares no taxon" in command("prepare", one, two, refused=True)
+    command("prepare", one, two, "--words", "2-3", "-o", "all.nex")
+    assert contents("all.nex") == {"Pan paniscus": "ACTC", "Homo sapiens": "AGTT"}

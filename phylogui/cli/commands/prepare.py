@@ -1,4 +1,5 @@
 import argparse
+import re
 from collections.abc import Collection, Sequence
 from itertools import islice
 from pathlib import Path
@@ -12,14 +13,14 @@ from phylogui.data.alphabet import Kind
 from phylogui.data.contents import Contents
 from phylogui.data.regions import CLASS_NAMES
 from phylogui.formats.cells import retyped
-from phylogui.formats.files import read_alignment, require_writable, write_file
+from phylogui.formats.files import read_alignment, read_text, require_writable, write_file
 from phylogui.methods.prepare import cells, taxa
 from phylogui.methods.prepare.check import PROBLEMS, WARNINGS, Finding, check, repaired
 from phylogui.methods.prepare.columns import ColumnChoice
 from phylogui.methods.prepare.genes import concatenated
 from phylogui.methods.prepare.search import MOST_HITS, matching_names, motif_hits
 from phylogui.methods.prepare.translate import translated
-from phylogui.runtime.errors import Refusal
+from phylogui.runtime.errors import Refusal, listed
 from phylogui.runtime.progress import Progress
 
 _CLASSES = {name.replace(" ", "-"): name for name in CLASS_NAMES}
@@ -39,8 +40,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--keep", **names, help="keep only these taxa")
     add("--drop", **names, help="leave out these taxa")
     add("--rename", nargs=2, action="append", default=[], metavar=("OLD", "NEW"), help="rename a taxon")
+    add("--rename-from", type=Path, metavar="TABLE", help="rename by a table of present and new names")
     add("--replace", nargs=2, action="append", default=[], metavar=("OLD", "NEW"), help="replace text in all names")
-    add("--first-words", type=int, metavar="N", help="cut each name after so many words")
+    add(
+        "--words", type=_words, default=taxa.ALL_WORDS, metavar="A-B", help="keep these words of each name, such as 2-3"
+    )
     add("--repair", action="store_true", help=f"repair every problem that the check finds: {', '.join(PROBLEMS)}")
     add("--fix", **_some_of(PROBLEMS + WARNINGS), help="repair the findings of these kinds")
 
@@ -66,6 +70,14 @@ def _some_of(choices: Sequence[str]) -> dict[str, Any]:
     return {"type": parse, "action": "extend", "default": [], "metavar": "{" + ",".join(choices) + "},…"}
 
 
+def _words(text: str) -> slice:
+    if not (match := re.fullmatch(r"([1-9][0-9]*)(?:-([1-9][0-9]*))?", text)) or int(match[2] or match[1]) < int(
+        match[1]
+    ):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a word's number or a range, such as 1 or 2-3")
+    return slice(int(match[1]) - 1, int(match[2] or match[1]))
+
+
 def _percent(text: str) -> float:
     try:
         value = float(text.removesuffix("%"))
@@ -82,19 +94,35 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         require_writable(arguments.output, "alignment", inputs=arguments.files)
     originals = [read_alignment(path) for path in arguments.files]
     source = ", ".join(map(str, arguments.files[:3])) + (", …" if arguments.files[3:] else "")
-    named = [*arguments.reverse, *arguments.keep, *arguments.drop, *(old for old, _ in arguments.rename)]
+    names = [name for gene in originals for name in gene.names]
     with about(source):
-        taxa.rows_named([name for gene in originals for name in gene.names], named)
+        taxa.rows_named(names, [*arguments.reverse, *arguments.keep, *arguments.drop, *dict(arguments.rename)])
+    new_names = _table(arguments.rename_from, names, progress) | dict(arguments.rename)
     genes = []
     for path, original in zip(arguments.files, originals, strict=True):
         with about(path):
-            genes.append((path.name.split(".")[0], _prepared_gene(original, arguments, progress)))
+            genes.append((path.name.split(".")[0], _prepared_gene(original, new_names, arguments, progress)))
     with about(source):
         alignment = _prepared_whole(concatenated(genes, progress) if genes[1:] else genes[0][1], arguments, progress)
+    return _finish(alignment, alignment is not originals[0], arguments, progress)
+
+
+def _table(path: Path | None, names: list[str], progress: Progress) -> dict[str, str]:
+    if not path:
+        return {}
+    text = read_text(path)
+    with about(path):
+        new_names = taxa.new_names_in(text, names)
+    if absent := sorted(set(names) - set(new_names)):
+        progress.log(f"{path} has no new name for {listed(absent)}.")
+    return new_names
+
+
+def _finish(alignment: Alignment, is_changed: bool, arguments: argparse.Namespace, progress: Progress) -> Report:
     lines = [f"{alignment.taxon_count:,} sequences, {alignment.column_count:,} columns of {alignment.kind} data"]
     if arguments.output:
         lines += [*write_file(arguments.output, Contents(alignment)), f"Wrote {arguments.output}"]
-    elif alignment is not originals[0]:
+    elif is_changed:
         lines.append("Nothing was written. Add -o FILE to keep the result.")
     findings = check(alignment, progress)
     values = {
@@ -123,7 +151,9 @@ def _require_consistent(arguments: argparse.Namespace) -> None:
         raise Refusal("Codons that lack a position cannot be translated. Use --translate or --drop-positions.")
 
 
-def _prepared_gene(gene: Alignment, arguments: argparse.Namespace, progress: Progress) -> Alignment:
+def _prepared_gene(
+    gene: Alignment, new_names: dict[str, str], arguments: argparse.Namespace, progress: Progress
+) -> Alignment:
     def rows(names: Collection[str]) -> list[int]:
         return [row for row, name in enumerate(gene.names) if name in names]
 
@@ -139,12 +169,8 @@ def _prepared_gene(gene: Alignment, arguments: argparse.Namespace, progress: Pro
         gene = taxa.with_rows(gene, rows(set(arguments.keep)))
     if arguments.drop:
         gene = taxa.without_rows(gene, rows(set(arguments.drop)))
-    if arguments.rename or arguments.replace or arguments.first_words is not None:
-        new_names = dict(arguments.rename)
-        edited = (
-            taxa.edited_name(new_names.get(name, name), arguments.replace, arguments.first_words) for name in gene.names
-        )
-        gene = taxa.with_names(gene, edited)
+    edited = (taxa.edited_name(new_names.get(name, name), arguments.replace, arguments.words) for name in gene.names)
+    gene = taxa.with_names(gene, edited)
     return repaired(gene, [*arguments.fix, *(PROBLEMS if arguments.repair else ())], progress)
 
 

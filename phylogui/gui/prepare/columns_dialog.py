@@ -1,10 +1,10 @@
 """Choosing the columns to leave out, with a count that follows the choices."""
 
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QSpinBox, QWidget
 
 from phylogui.data.alignment import Alignment
 from phylogui.data.regions import CLASS_NAMES
-from phylogui.gui.prepare.dialogs import FormDialog, frame_choice
+from phylogui.gui.prepare.dialogs import FormDialog, frame_choice, in_a_row
 from phylogui.gui.widgets.text import counted
 from phylogui.gui.workers import Task, in_background
 from phylogui.methods.prepare.columns import ColumnChoice
@@ -18,16 +18,16 @@ class ColumnsDialog(FormDialog):
         self.by_gaps = QCheckBox("&more than", checked=True)
         self.percent = QSpinBox(minimum=0, maximum=100, value=50, singleStep=10, suffix="%")
         self.percent.setAccessibleName("Share of gaps")
-        self.listed = QLineEdit(placeholderText=", ".join(["1-40, 97, 800-.", *list(alignment.charsets)[:1]]))
+        self.listed = QLineEdit(placeholderText=", ".join(["such as 1-40, 97", *list(alignment.charsets)[:1]]))
         self.positions = {number: QCheckBox(text) for number, text in enumerate(("&1st", "&2nd", "&3rd"), 1)}
         self.frame = frame_choice()
         self.classes = {name: QCheckBox(name) for name in CLASS_NAMES}
-        self.form.addRow("Gaps", _row(self.by_gaps, self.percent, QLabel("gaps and unknowns")))
+        self.form.addRow("Gaps", in_a_row(self.by_gaps, self.percent, QLabel("gaps and unknowns"), None))
         self.form.addRow("&Columns", self.listed)
         if any(alphabet.kind == "dna" for alphabet in alignment.alphabets):
-            self.form.addRow("Codon positions", _row(*self.positions.values()))
+            self.form.addRow("Codon positions", in_a_row(*self.positions.values(), None))
             self.form.addRow("&First codon starts in", self.frame)
-        self.form.addRow("Region classes", _row(*self.classes.values()))
+        self.form.addRow("Region classes", in_a_row(*self.classes.values(), None))
         for box in (self.by_gaps, *self.positions.values(), *self.classes.values()):
             box.toggled.connect(self._count)
         for signal in (self.percent.valueChanged, self.listed.textChanged, self.frame.currentIndexChanged):
@@ -64,11 +64,3 @@ class ColumnsDialog(FormDialog):
             self.tell("That would leave no columns.", is_problem=True)
         else:
             self.tell(f"{count:,} of {counted(total, 'column')} will go, leaving {total - count:,}.")
-
-
-def _row(*widgets: QWidget) -> QHBoxLayout:
-    row = QHBoxLayout()
-    for widget in widgets:
-        row.addWidget(widget)
-    row.addStretch()
-    return row

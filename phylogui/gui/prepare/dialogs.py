@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFormLayout,
+    QHBoxLayout,
     QListWidget,
     QListWidgetItem,
     QVBoxLayout,
@@ -53,6 +54,17 @@ class FormDialog(QDialog):
         self.outcome.show()
         set_role(self.outcome, "problem" if is_problem else "")
         self.ok.setEnabled(not is_problem)
+
+
+def in_a_row(*widgets: QWidget | None) -> QHBoxLayout:
+    """None takes up the spare room."""
+    row = QHBoxLayout()
+    for widget in widgets:
+        if widget:
+            row.addWidget(widget)
+        else:
+            row.addStretch()
+    return row
 
 
 def choice(labels: Mapping[Any, str]) -> QComboBox:

@@ -13,13 +13,13 @@ from phylogui.gui import theme
 from phylogui.gui.alignment.view import AlignmentView
 from phylogui.gui.prepare.editing import Editing
 from phylogui.gui.selection import Selection
-from phylogui.gui.widgets.text import button, counted, label, set_role
+from phylogui.gui.widgets.text import button, counted, label, set_role, tooltip
 from phylogui.gui.workers import Task, in_background
 from phylogui.methods.prepare.check import PROBLEMS, Finding, findings, repaired
 from phylogui.runtime.progress import Progress
 
 _ICONS = {"problem": "alert-octagon", "warning": "alert-outline", "note": "information-outline"}
-_MOST_LINES = 13
+_MOST_LINES, _LONGEST_NAME = 14, 36
 _STEPS = {
     "names": "Number the repeated names",
     "symbols": "Replace unknown symbols",
@@ -121,12 +121,14 @@ class FindingsPanel(QFrame):
     def _rows(self, found: list[Finding]) -> QWidget:
         rows = QWidget()
         grid = QGridLayout(rows)
-        grid.setContentsMargins(0, 0, 0, 2)
+        grid.setContentsMargins(0, 0, 4, 2)
         grid.setColumnStretch(1, 1)
+        long_names = [name for name in self._checked.names if len(name) > _LONGEST_NAME] if self._checked else []
         for place, finding in enumerate(found):
             sign = QLabel(pixmap=theme.icon(_ICONS[finding.level]).pixmap(18), toolTip=finding.level.capitalize())
             sign.setAccessibleName(finding.level)
-            message = label(finding.message)
+            message = label(_with_short_names(finding.message, long_names))
+            message.setToolTip(tooltip(finding.message) if message.text() != finding.message else "")
             message.setMinimumWidth(1)  # a long name must not push the buttons out of sight
             show = self._offer(button("Show", partial(self._point_out, finding), "link"), f"show-{finding.kind}")
             for column, widget in enumerate((sign, message, show)):
@@ -168,3 +170,9 @@ class FindingsPanel(QFrame):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
             self._fit()
+
+
+def _with_short_names(message: str, long_names: list[str]) -> str:
+    for name in long_names:
+        message = message.replace(f"'{name}'", f"'{name[: _LONGEST_NAME - 4].rstrip()}…'")
+    return message

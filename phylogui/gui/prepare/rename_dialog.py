@@ -1,16 +1,19 @@
 """Renaming taxa, one by one or all by a rule, with the new names in view."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QLabel, QLineEdit, QSpinBox, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QLabel, QLineEdit, QSpinBox, QTableView, QWidget
 
 from phylogui.data.contents import Data
-from phylogui.gui.prepare.dialogs import FormDialog
-from phylogui.gui.widgets.text import counted
-from phylogui.methods.prepare.taxa import edited_name, with_names
+from phylogui.formats.files import read_text
+from phylogui.gui.prepare.dialogs import FormDialog, in_a_row
+from phylogui.gui.widgets.files import ask_open_paths
+from phylogui.gui.widgets.text import button, counted
+from phylogui.gui.workers import in_background
+from phylogui.methods.prepare.taxa import edited_name, new_names_in, with_names
 from phylogui.runtime.errors import Refusal
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -25,10 +28,13 @@ class _Names(QAbstractTableModel):
         self.old, self.new = old, list(old)
         self._typed: dict[int, str] = {}
 
-    def apply_rule(self, old: str, new: str, first_words: int | None) -> None:
-        by_rule = (edited_name(name, [(old, new)], first_words) for name in self.old)
+    def apply_rule(self, old: str, new: str, words: slice) -> None:
+        by_rule = (edited_name(name, [(old, new)], words) for name in self.old)
         self.new = [self._typed.get(row, name) for row, name in enumerate(by_rule)]
         self.dataChanged.emit(self.index(0, 1), self.index(len(self.old) - 1, 1))
+
+    def adopt(self, new_names: Mapping[str, str]) -> None:
+        self._typed |= {row: new_names[name] for row, name in enumerate(self.old) if name in new_names}
 
     def rowCount(self, parent: _Index | None = None) -> int:
         return len(self.old)
@@ -68,18 +74,28 @@ class RenameDialog(FormDialog):
         self.table.setAccessibleName("Names")
         self.table.setModel(self.names)
         self.table.setEditTriggers(self.table.editTriggers() | QTableView.EditTrigger.SelectedClicked)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().lineSpacing() + 8)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.old, self.new = QLineEdit(placeholderText="text in the names"), QLineEdit(placeholderText="nothing")
         self.old.setAccessibleName("Replace")
         self.new.setAccessibleName("Replace with")
-        self.words = QSpinBox(specialValueText="all words", prefix="the first ", suffix=" of the words")
-        replacing = QHBoxLayout()
-        for widget in (self.old, QLabel("with"), self.new):
-            replacing.addWidget(widget)
-        self.form.addRow("Replace", replacing)
-        self.form.addRow("&Keep", self.words)
+        self.first_word, self.last_word = QSpinBox(minimum=1), QSpinBox(specialValueText="the last")
+        self.first_word.setAccessibleName("First word to keep")
+        self.last_word.setAccessibleName("Last word to keep")
+        from_table = button("Use a table of names…", self._ask_for_table, "link")
+        from_table.setAutoDefault(False)
+        from_table.setToolTip(
+            "A CSV or text file with the present names in its first column, and new ones in its second"
+        )
+        self.form.addRow("Replace", in_a_row(self.old, QLabel("with"), self.new))
+        self.form.addRow("Keep words", in_a_row(self.first_word, QLabel("to"), self.last_word, None, from_table))
         self.form.addRow(self.table)
-        for signal in (self.old.textChanged, self.new.textChanged, self.words.valueChanged):
+        for signal in (
+            self.old.textChanged,
+            self.new.textChanged,
+            self.first_word.valueChanged,
+            self.last_word.valueChanged,
+        ):
             signal.connect(self._apply_rule)
         self.names.dataChanged.connect(self._judge)
         self.resize(self.minimumWidth() * 3 // 2, 30 * self.fontMetrics().lineSpacing())
@@ -89,7 +105,27 @@ class RenameDialog(FormDialog):
             self.table.setFocus()
 
     def _apply_rule(self) -> None:
-        self.names.apply_rule(self.old.text(), self.new.text(), self.words.value() or None)
+        words = slice(self.first_word.value() - 1, self.last_word.value() or None)
+        self.names.apply_rule(self.old.text(), self.new.text(), words)
+
+    def _ask_for_table(self) -> None:
+        names = self._data.names
+        if paths := ask_open_paths(self, "Table of Names", many=False):
+            in_background(
+                self,
+                lambda _: new_names_in(read_text(paths[0]), names),
+                self._adopt,
+                lambda failure: self.tell(failure.message, is_problem=True),
+            )
+
+    def _adopt(self, new_names: Mapping[str, str]) -> None:
+        self.names.adopt(new_names)
+        self._apply_rule()
+
+    def accept(self) -> None:
+        self.table.setFocus()  # which takes in a name that is still being typed
+        if self.ok.isEnabled():
+            super().accept()
 
     def _judge(self) -> None:
         try:

@@ -1,14 +1,19 @@
-"""MAFFT in a child process, which Stop can end and whose crash cannot take the program with it."""
+"""MAFFT in a child process, which Stop can end and whose crash cannot take the program with it.
 
-import multiprocessing
+The child is this module. It works in a temporary folder, and ends when its standard input closes, as that of an
+orphan does.
+"""
+
 import os
-import signal
+import shutil
+import subprocess
+import sys
 import tempfile
 import threading
 from collections.abc import Sequence
-from multiprocessing.connection import Connection
+from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import IO, Literal
 
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.parallel import thread_count
@@ -20,6 +25,7 @@ MOST_RESIDUES = 200_000  # in one sequence
 _FLAGS = {"auto": ["--auto"], "fast": [], "accurate": ["--localpair", "--maxiterate", "1000"]}
 _SPARE_BYTES = 300 * 10**6
 _REMEDY = "Try the fast strategy, or fewer or shorter sequences."
+_GIVEN, _ADDED, _ALIGNED, _LOG = "given.txt", "added.fasta", "aligned.txt", "log.txt"
 
 
 def mafft(
@@ -29,73 +35,79 @@ def mafft(
     if len(sequences) + len(onto) == 1:
         return list(sequences)
     flags = [*_FLAGS[strategy], "--amino" if protein else "--nuc", "--thread", str(thread_count())]
-    with tempfile.TemporaryDirectory(prefix="phylogui-") as folder:
+    with tempfile.TemporaryDirectory(prefix="phylogui-") as name:
+        folder = Path(name)
+        (folder / _GIVEN).write_bytes(b"\n".join(onto or sequences))
         if onto:
-            added = Path(folder, "added.fasta")
-            added.write_bytes(b"".join(b">added%d\n%b\n" % record for record in enumerate(sequences)))
-            flags += ["--add", str(added)]
-        rows = _in_child(flags, [row.decode() for row in onto or sequences], progress)
-    given = [*onto, *sequences]
-    if [row.replace(b"-", b"") for row in rows] != [row.replace(b"-", b"") for row in given]:
+            (folder / _ADDED).write_bytes(b"".join(b">added%d\n%b\n" % record for record in enumerate(sequences)))
+            flags += ["--add", str(folder / _ADDED)]
+        _run_child(folder, flags, progress)
+        rows = (folder / _ALIGNED).read_bytes().upper().split()
+    if [row.replace(b"-", b"") for row in rows] != [row.replace(b"-", b"") for row in (*onto, *sequences)]:
         raise Refusal(f"The aligner changed a sequence, so its result was not used. {_REMEDY}")
     return rows
 
 
-def _in_child(flags: list[str], sequences: list[str], progress: Progress) -> list[bytes]:
+def _run_child(folder: Path, flags: list[str], progress: Progress) -> None:
     progress.check()
-    context = multiprocessing.get_context("spawn")  # a fork would copy the window and its threads' locks
-    ours, theirs = context.Pipe(duplex=False)
-    child = context.Process(target=_align, args=(flags, sequences, theirs), daemon=True)
-    with ours:
-        with theirs:
-            child.start()
+    with (
+        (folder / _LOG).open("wb") as log,
+        (folder / _LOG).open(errors="replace") as news,
+        subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, str(folder), *flags],
+            stdin=subprocess.PIPE,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,  # Ctrl+C is for us
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        ) as child,
+    ):
         try:
-            return _listen(ours, child.pid, progress)
+            last_words = _follow(child, news, progress)
         finally:
             child.kill()
-            child.join()
+    if child.returncode < 0:
+        raise Refusal(f"The aligner ended without a result, perhaps for lack of memory. {_REMEDY}")
+    if child.returncode:
+        raise Refusal(f"The aligner failed ({last_words}). {_REMEDY}")
 
 
-def _listen(pipe: Connection, process_id: int | None, progress: Progress) -> list[bytes]:
-    while True:
+def _follow(child: "subprocess.Popen[bytes]", news: IO[str], progress: Progress) -> str:
+    """Wait for the child, and give the last line that it wrote."""
+    line = ""
+    while child.returncode is None:
         progress.check()
-        if not pipe.poll(0.05):
-            _require_memory(process_id)
-            continue
-        try:
-            kind, value = pipe.recv()
-        except (EOFError, OSError):
-            progress.check()
-            raise Refusal(f"The aligner ended without a result, perhaps for lack of memory. {_REMEDY}") from None
-        if kind == "rows":
-            return value
-        if kind == "error":
-            raise Refusal(f"The aligner failed: {value}. {_REMEDY}")
-        if "strategy: " in value:
-            progress.log(f"Aligning with MAFFT, {value.partition('strategy: ')[2]}.")
+        _require_memory(child.pid)
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(0.05)
+        for line in filter(None, map(str.strip, news.readlines())):
+            if "strategy: " in line:
+                progress.log(f"Aligning with MAFFT, {line.partition('strategy: ')[2]}.")
+    return line
 
 
-def _require_memory(process_id: int | None) -> None:
+def _require_memory(process_id: int) -> None:
     """Give up before the aligner drives the whole computer to a halt."""
     import psutil
 
-    if psutil.virtual_memory().available < _SPARE_BYTES and psutil.Process(process_id).memory_info().rss > _SPARE_BYTES:
-        raise Refusal(f"There is not enough memory to align these sequences. {_REMEDY}")
+    with suppress(psutil.NoSuchProcess):
+        if psutil.virtual_memory().available < _SPARE_BYTES < psutil.Process(process_id).memory_info().rss:
+            raise Refusal(f"There is not enough memory to align these sequences. {_REMEDY}")
 
 
-def _align(flags: list[str], sequences: list[str], pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then ends us
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+def _align(folder: Path, flags: list[str]) -> None:
     import pymafft
 
-    try:
-        result = pymafft.run(flags, sequences, progress=lambda line: pipe.send(("line", line)))
-        pipe.send(("rows", [row.sequence.upper().encode() for row in result]))
-    except ValueError as error:
-        pipe.send(("error", str(error)))
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
+    def end_with_parent() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        shutil.rmtree(folder, ignore_errors=True)
         os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    sequences = (folder / _GIVEN).read_text().split()
+    result = pymafft.run(flags, sequences, progress=lambda line: os.write(1, f"{line}\n".encode()))
+    (folder / _ALIGNED).write_text("\n".join(row.sequence for row in result))
+
+
+if __name__ == "__main__":
+    _align(Path(sys.argv[1]), sys.argv[2:])

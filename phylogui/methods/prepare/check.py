@@ -61,7 +61,7 @@ def repaired(alignment: Alignment, kinds: Collection[str], progress: Progress) -
     """With the findings of these kinds repaired, each looked for in what the repair before it left."""
     for kind, look in _CHECKS.items():
         if kind in kinds and (finding := look(alignment, progress)) and finding.repair:
-            progress.log(f"{finding.message} Repair: {finding.action}.")
+            progress.log(f"{finding.message} → {finding.action}")
             alignment = finding.repair(alignment, progress)
     return alignment
 

@@ -1,5 +1,6 @@
 """Renaming, reordering and leaving out taxa."""
 
+import csv
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -11,9 +12,12 @@ from phylogui.data.alignment import Alignment, repeated
 from phylogui.data.alphabet import PAD
 from phylogui.data.matrix import DistanceMatrix
 from phylogui.data.soundness import is_ragged
+from phylogui.formats.tables import original_text
 from phylogui.runtime.errors import Refusal, listed
 
 Taxa = TypeVar("Taxa", bound=Alignment | DistanceMatrix)
+
+ALL_WORDS = slice(0, None)
 
 
 def rows_named(names: Sequence[str], wanted: Iterable[str]) -> list[int]:
@@ -82,8 +86,29 @@ def with_names(data: Taxa, names: Iterable[str]) -> Taxa:
     return replace(data, names=names) if changed else data
 
 
-def edited_name(name: str, replacements: Iterable[Sequence[str]], first_words: int | None = None) -> str:
-    """With each (old, new) text replaced, and then cut after so many words."""
+def edited_name(name: str, replacements: Iterable[Sequence[str]], words: slice = ALL_WORDS) -> str:
+    """With each (old, new) text replaced, and then only these words kept. A name that has none of them stays whole."""
     for old, new in replacements:
         name = name.replace(old, new) if old else name
-    return name if first_words is None else " ".join(name.split()[: max(first_words, 0)])
+    return name if words == ALL_WORDS else " ".join(name.split()[words]) or name
+
+
+def new_names_in(table: str, names: Iterable[str]) -> dict[str, str]:
+    """From a table with present names in its first column and new ones in its second. Other rows, such as headings,
+    are passed over. Tabs, commas or semicolons part the columns: whichever finds the most names."""
+    present = set(names)
+
+    def pairs(separator: str) -> list[tuple[str, str]]:
+        rows = csv.reader(table.splitlines(), delimiter=separator, skipinitialspace=True)
+        cells = ([original_text(cell.strip()) for cell in row[:2]] for row in rows)
+        return [(row[0], row[1]) for row in cells if row[1:] and row[1] and row[0] in present]
+
+    try:
+        found = list(dict.fromkeys(max(map(pairs, "\t,;"), key=len)))
+    except csv.Error as error:
+        raise Refusal(f"The table cannot be read: {error}. Save it as CSV.") from None
+    if not found:
+        raise Refusal("No row of the table starts with a taxon's name. Give the present name first, then the new one.")
+    if twice := repeated(old for old, _ in found):
+        raise Refusal(f"The table gives {listed(twice)} more than one new name. Keep one row for each.")
+    return dict(found)

@@ -143,3 +143,18 @@ def test_find_steps_through_names_and_motifs(user, steps, taxon, columns):
     assert (user.window.selection.taxa, user.window.selection.columns) == ({taxon}, columns)
     user.press("Escape")
     assert bar.isHidden()
+
+
+def test_names_come_from_a_table_and_from_a_cell_still_being_typed(user, tmp_path):
+    shown(user, of(["ACGT", "ACGA"]))
+    (path := tmp_path / "names.csv").write_text("t0,frog\n")
+    renaming = dialog(user, "Rename")
+    with user.answering(path):
+        user.click("Use a table of names…", renaming)
+    user.wait()
+    renaming.activateWindow()
+    user.wait_until(renaming.isActiveWindow)
+    renaming.table.edit(renaming.names.index(1, 1))
+    QTest.keyClicks(QApplication.focusWidget(), "toad")
+    renaming.accept()
+    assert data(user).names == ("frog", "toad")

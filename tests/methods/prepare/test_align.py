@@ -1,4 +1,3 @@
-import multiprocessing
 import subprocess
 import sys
 import time
@@ -122,6 +121,10 @@ class WhenItStarts(Listener):
         self.act()
 
 
+def aligners():
+    return [child for child in psutil.Process().children() if aligner.__name__ in child.cmdline()]
+
+
 def long_job():
     return [row.encode() for row in noncoding(60, 3000, mean_length=0.1)]
 
@@ -130,20 +133,19 @@ def test_stop_ends_the_child_process():
     progress = Progress(WhenItStarts(lambda: progress.stop.set()))
     with pytest.raises(Stopped):
         aligner.mafft(long_job(), False, "accurate", progress)
-    assert not multiprocessing.active_children()
+    assert not aligners()
 
 
 def test_a_child_that_dies_is_reported():
-    progress = Progress(WhenItStarts(lambda: multiprocessing.active_children()[0].kill()))
+    progress = Progress(WhenItStarts(lambda: aligners()[0].kill()))
     with pytest.raises(Refusal, match="ended without a result"):
         aligner.mafft(long_job(), False, "accurate", progress)
 
 
 def test_the_child_does_not_outlive_a_killed_program():
     script = """
-import multiprocessing
 from tests.methods.prepare.test_align import *
-tell = WhenItStarts(lambda: print(multiprocessing.active_children()[0].pid, flush=True))
+tell = WhenItStarts(lambda: print(aligners()[0].pid, flush=True))
 aligner.mafft(long_job(), False, "accurate", Progress(tell))
 """
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as program:
