@@ -56,7 +56,9 @@ def _numbers_under(separator: str, sample: str) -> int:
     except csv.Error:
         return 0
     counts = [sum(bool(re.fullmatch(r"\s*[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?\s*", cell)) for cell in row) for row in rows]
-    return sum(count for count, row in zip(counts, rows, strict=True) if 2 * count >= sum(map(bool, row)))
+    filled = [sum(map(bool, row)) for row in rows]
+    numbers = sum(count for count, cells in zip(counts, filled, strict=True) if 2 * count >= cells)
+    return numbers if 4 * numbers + 10 >= sum(filled) else 0
 
 
 def _matrix(rows: Iterator[Row]) -> Contents:

@@ -19,7 +19,7 @@ from phylogui.runtime.progress import Progress
 NAMES = NameRule(without())
 
 _NEWLINE = ord("\n")
-_BATCH = 1 << 20  # cells that are checked together, while they are in the cache
+_BATCH = 1 << 18  # cells that are checked together, while they are in the cache
 _LONG_ROW = 2000  # from here on NumPy drops the line ends faster than `bytes.replace`
 _COMMENT_LINE = re.compile(rb"^[ \t]*[;#].*", re.MULTILINE)
 
@@ -114,7 +114,9 @@ class _Rows:
             for body in self._unchecked:
                 self._append(_cleaned(body))
         elif highest >= ord("a"):
-            batch -= (batch >= ord("a")).view(np.uint8) * np.uint8(ord("a") - ord("A"))
+            shift = (batch >= ord("a")).view(np.uint8)
+            shift *= ord("a") - ord("A")
+            batch -= shift
         self.has_dots = self.has_dots or bool((self._buffer[self._checked : self._used] == DOT).any())
         self._longest = max([self._longest, *self._lengths[first:]])
         self._checked, self._unchecked = self._used, []

@@ -75,22 +75,31 @@ def _lacking(path: Path | str, contents: Contents, wanted: str) -> Refusal:
     return Refusal(" ".join([f"{path} holds {held}, but no {wanted}.", *contents.remarks, "Choose another file."]))
 
 
-def read_alignment(path: Path | str) -> Alignment:
-    contents = read_file(path)
+def _read_aloud(path: Path | str, progress: Progress | None) -> Contents:
+    """For callers that take only a part of the contents: the remarks go to the log."""
+    progress = progress or Progress()
+    contents = read_file(path, progress.silent())
+    for remark in contents.remarks:
+        progress.log(f"{path}: {remark}")
+    return contents
+
+
+def read_alignment(path: Path | str, progress: Progress | None = None) -> Alignment:
+    contents = _read_aloud(path, progress)
     if not contents.alignment:
         raise _lacking(path, contents, "sequences")
     return contents.alignment
 
 
-def read_trees(path: Path | str) -> tuple[Tree, ...]:
-    contents = read_file(path)
+def read_trees(path: Path | str, progress: Progress | None = None) -> tuple[Tree, ...]:
+    contents = _read_aloud(path, progress)
     if not contents.trees:
         raise _lacking(path, contents, "trees")
     return contents.trees
 
 
-def read_data(path: Path | str) -> Data:
-    contents = read_file(path)
+def read_data(path: Path | str, progress: Progress | None = None) -> Data:
+    contents = _read_aloud(path, progress)
     if not (data := contents.alignment or contents.matrix):
         raise _lacking(path, contents, "sequences or distances")
     return data

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -52,12 +52,13 @@ class _Statements:
 def read(text: str, progress: Progress) -> Contents:
     opening = _OPENING.match(text)
     assert opening
-    file = _Statements()
+    file, grouped = _Statements(), False
     for token in _TOKEN.finditer(text, opening.end()):
         if token["command"]:
             file.obey(token["command"])
         elif token["name"]:
-            file.names.append(re.sub(r"_?\{[^{}]*\}$", "", token["name"]) or token["name"])  # without its group
+            file.names.append(re.sub(r"_?\{[^{}]*\}$", "", token["name"]) or token["name"])
+            grouped = grouped or file.names[-1] != token["name"]
             file.pieces.append([])
         elif token["data"] and file.pieces:
             file.pieces[-1].append(token["data"])
@@ -76,6 +77,8 @@ def read(text: str, progress: Progress) -> Contents:
     promised = file.setting("nseqs", "ntaxa")
     if table and promised.isdecimal() and promised.lstrip("0") != str(table.taxon_count):
         raise Refusal(f"It promises {promised} taxa, but holds {table.taxon_count}. Correct its Format statement.")
+    if grouped:
+        return replace(contents, remarks=(*contents.remarks, "The groups in braces after the names were left out."))
     return contents
 
 

@@ -189,7 +189,7 @@ def _node(node: int, text: str, is_tip: bool, annotations: Annotations) -> tuple
         annotations.add_note(node, "mark", note)
     if quoted and label:
         raise Refusal(f"{excerpt(text)} goes on after its closing quote. Write a quote within a name twice.")
-    return unquoted(quoted) if quoted else label, float(length[1] or nan)
+    return unquoted(quoted).replace("\n", "") if quoted else label, float(length[1] or nan)
 
 
 def unquoted(word: str) -> str:

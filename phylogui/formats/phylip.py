@@ -18,7 +18,7 @@ from phylogui.formats.source import excerpt, lines_of
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
 
-NAMES = NameRule(without(r"\s"))
+NAMES = NameRule(lambda name: re.sub("^>", "_", without(r"\s")(name)))
 
 _WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
 _WITHOUT_BASES = str.maketrans("", "", "ACGTUNacgtun-?.")
@@ -56,7 +56,10 @@ def read(text: str, progress: Progress) -> Contents:
     if body.taxa == body.columns and re.search(r"\s\d\.\d+\s", lines[0] + " "):
         return phylip_distances.read(text, progress)
     option_lines = _option_lines(lines, "".join(letters))
-    contents = _contents(body._replace(lines=lines[len(option_lines) :]), progress)
+    lines = lines[len(option_lines) :]
+    if lines[0].startswith(">"):  # PAML allows FASTA's mark before a name, even on a line of its own
+        lines = [line.removeprefix(">") for line in lines if line != ">"]
+    contents = _contents(body._replace(lines=lines), progress)
     assert contents.alignment
     return replace(contents, alignment=replace(contents.alignment, charsets=_genes(option_lines, body.columns)))
 
@@ -65,7 +68,7 @@ def _option_lines(lines: list[str], letters: str) -> list[str]:
     """Weights, categories or PAML's genes, which come before the sequences."""
     options = set(letters) - set("IS")
     for count, line in enumerate(lines):
-        found = re.fullmatch(r"\s*+(?:([A-Z])[A-Za-z]*+\s)?[\d\s]++", line)
+        found = re.fullmatch(r"\s*+(?:([A-Z])[A-Za-z]*+)?[\d\s]++", line)
         if not found or (found[1] not in options if found[1] else not count):
             return lines[:count]
     return []
@@ -73,7 +76,7 @@ def _option_lines(lines: list[str], letters: str) -> list[str]:
 
 def _genes(option_lines: list[str], columns: int) -> dict[str, np.ndarray]:
     """PAML gives the length of each gene, or a gene for each site, and may count in codons."""
-    words = " ".join(option_lines).split()
+    words = " ".join(option_lines).replace("G", "G ").split()
     if len(words) < 3 or words[0] != "G" or not all(word.isdecimal() and word.isascii() for word in words[1:]):
         return {}
     count, numbers = int(words[1][:9]), [int(word[:18]) for word in words[2:]]
@@ -95,10 +98,14 @@ def _contents(body: _Body, progress: Progress) -> Contents:
             progress.check()
             readings.append((_doubts(reading, variant), variant, reading))
         _, body, best = min(readings, key=lambda entry: entry[0], default=(0, body, None))
+    remarks = []
+    if (not best or not _fits(best, body)) and (cut := _cut_as_paml_does(body)):
+        best = cut
+        remarks.append(f"Symbols past the header's {body.columns:,} columns were left out, as PAML does.")
     if not best or not _is_usable(best, body):
         raise Refusal(_mismatch(best, body))
     contents = sequences(best.names, best.rows)
-    remarks = list(contents.remarks)
+    remarks += contents.remarks
     if not _fits(best, body):
         remarks.append(_wrong_length(best, body))
     if best.left_over:
@@ -171,6 +178,20 @@ def _named_blocks(body: _Body) -> _Reading | None:
     pieces = [(name, body.residues(data)) for name, data in map(body.split, body.lines)]
     names, rows = joined_blocks(pieces, body.taxa)
     return _Reading(names, rows, []) if len(names) == body.taxa else None
+
+
+def _cut_as_paml_does(body: _Body) -> _Reading | None:
+    """Only PAML puts names on lines of their own, and its users rely on it to skip a final stop codon."""
+    body = body._replace(split=up_to_wide_gap, numbered=True)
+    if not body.lines or body.split(body.lines[0])[1] or not (reading := _sequential(body)):
+        return None
+    lines = set(map(str.strip, body.lines))
+    excess = {len(row) - body.columns for row in reading.rows} - {0}
+    if len(excess) != 1 or not 0 < min(excess) < 10 or _doubts(reading, body)[1] or not lines.issuperset(reading.names):
+        return None
+    if len(reading.left_over) > 0 and _LOOKS_LIKE_DATA(body.residues(reading.left_over[0])):
+        return None
+    return reading._replace(rows=[row[: body.columns] for row in reading.rows])
 
 
 def _fits(reading: _Reading, body: _Body) -> bool:

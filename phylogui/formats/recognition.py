@@ -45,7 +45,10 @@ def read_any(text: str, progress: Progress) -> Contents:
     for number, line in enumerate(re.finditer(r"\S.*", head)):
         if number > _MOST_TITLE_LINES:
             break
-        if module := _format_at(head, line.start()):
+        module = _format_at(head, line.start())
+        if module == "newick" and number and not re.search(r"\)[^\n();]*+;", text[-_HEAD:]):
+            continue  # only a line of prose that starts with a bracket
+        if module:
             data = "\n" * head.count("\n", 0, line.start()) + text[line.start() :]  # keeps the line numbers
             contents = importlib.import_module(f"phylogui.formats.{module}").read(data, progress)
             title = () if module in ("msf", "genbank") else _title_remarks(head[: line.start()])

@@ -10,7 +10,7 @@ from phylogui.formats.atomic import replacing
 
 # A spreadsheet runs a cell that starts like this, unless an apostrophe leads it. Text that already has such
 # apostrophes gets one more, so that reading can always take one off.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_FORMULA = re.compile(r"'*(?:[=@\t\r]|[+-](?!\Z))")
 _NEGATIVE_NUMBER = re.compile(r"-\d+\.?\d*(e[-+]?\d+)?", re.IGNORECASE)
 
 
