@@ -97,15 +97,16 @@ class AnalysisPanel(QWidget):
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setWidget(self._form)
         scroller.setMinimumWidth(self.fontMetrics().horizontalAdvance("n") * 30)
-        foot = QVBoxLayout()
-        foot.setContentsMargins(9, 6, 9, 9)
+        footer = QFrame()
+        footer.setProperty("role", "foot")
+        foot = QVBoxLayout(footer)
         foot.addWidget(self.forecast)
         foot.addWidget(self.run_button)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(scroller, 1)
-        layout.addLayout(foot)
+        layout.addWidget(footer)
 
     def run(self) -> None:
         for line in self.findChildren(QLineEdit):  # a shortcut leaves the focus in a half-typed field

@@ -1,6 +1,6 @@
 """Work that the status bar shows, and that Stop ends."""
 
-import time
+from time import monotonic
 
 from PySide6.QtCore import QObject, Signal
 
@@ -18,7 +18,7 @@ class Job:
     def note(self, fraction: float, status: str) -> None:
         self.fraction, self.status = fraction, status
         if fraction and not self._first_movement:  # time spent loading or waiting says nothing of the pace
-            self._first_movement = time.monotonic(), fraction
+            self._first_movement = monotonic(), fraction
 
     @property
     def seconds_left(self) -> float | None:
@@ -26,7 +26,7 @@ class Job:
         if not self._first_movement:
             return None
         since, start = self._first_movement
-        spent, done = time.monotonic() - since, self.fraction - start
+        spent, done = monotonic() - since, self.fraction - start
         return spent * (1 - self.fraction) / done if spent > 2 and done > 0.01 else None
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from phylogui.analysis.project.model import Outcome, Project, Queued
+from phylogui.analysis.project.model import Dataset, LoadedTrees, Outcome, Project, Queued
 from phylogui.gui import exporting, help, theme
 from phylogui.gui.preferences import recent_files
 from phylogui.gui.start_page import EXAMPLES, example_path
@@ -147,7 +147,11 @@ class Menus:
             Command("&Paste as New Data", window.files.paste, Key.Paste),
             Command("&Clear Selection", window.selection.clear, "Ctrl+Shift+A", lambda: document.current),
             None,
-            Command("Re&name", window.project_list.rename_current, enabled=lambda: document.current),
+            Command(
+                "Re&name",
+                window.project_list.rename_current,
+                enabled=lambda: isinstance(document.current, Dataset | LoadedTrees | Outcome),
+            ),
             Command(
                 "Re&move from Project",
                 lambda: document.current and document.remove(document.current),

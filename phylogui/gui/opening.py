@@ -77,11 +77,15 @@ class Opening(QObject):
         if isinstance(found, Contents):
             self._add(source, found)
         else:
-            self._saving.then_leave(lambda: self._load(Path(source), found))
+            saves = self._saving.saves
+            self._saving.then_leave(lambda: self._load(Path(source), found, self._saving.saves != saves))
 
-    def _load(self, path: Path, project: Project) -> None:
-        self._document.load(project, path)
-        notices.said.emit(f"Opened the project {path}")
+    def _load(self, path: Path, project: Project, may_be_stale: bool) -> None:
+        if may_be_stale:  # the save that the user asked for on the way may have been to this very file
+            self.open([path])
+        else:
+            self._document.load(project, path)
+            notices.said.emit(f"Opened the project {path}")
 
     def _add(self, source: Source, contents: Contents) -> None:
         is_file = isinstance(source, Path)

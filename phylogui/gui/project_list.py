@@ -15,6 +15,7 @@ from phylogui.gui.widgets.table import Index
 from phylogui.gui.widgets.text import tooltip
 
 _ID, _NAME = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+_FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable  # a queued analysis takes its name from its result
 
 
 class ProjectList(QTreeWidget):
@@ -55,6 +56,7 @@ class ProjectList(QTreeWidget):
                 self._make_items(entries)
             for entry in entries:
                 item, state = self._items[entry.id], self._state(entry)
+                item.setFlags(_FIXED if isinstance(entry, Queued) else _FIXED | Qt.ItemFlag.ItemIsEditable)
                 item.setData(0, _NAME, entry.name)
                 item.setText(0, f"{entry.name} ({state})" if state else entry.name)
                 item.setIcon(0, theme.icon(_icon_name(entry)))
@@ -68,7 +70,6 @@ class ProjectList(QTreeWidget):
         for entry in entries:
             item = QTreeWidgetItem(self._items[entry.parent]) if entry.parent else QTreeWidgetItem(self)
             item.setData(0, _ID, entry.id)
-            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
             self._items[entry.id] = item
         self.expandAll()
 

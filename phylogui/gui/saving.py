@@ -26,6 +26,7 @@ class Saving(QObject):
         super().__init__(window)
         self._window, self._document, self._analyses, self._jobs = window, document, analyses, jobs
         self.offer = Notice("Unsaved work")
+        self.saves = 0
         self._abandoned: list[Recovery] = []
         self._recovery = Recovery()
         self._copied: Project | None = None
@@ -103,6 +104,7 @@ class Saving(QObject):
         self._jobs.watch(task, f"Saving {path.name}")
 
     def _saved(self, project: Project, path: Path) -> None:
+        self.saves += 1
         self._document.mark_saved(project, path)
         remember_file(path)
         notices.said.emit(f"Saved {path}")

@@ -51,9 +51,11 @@ class StartPage(QWidget):
         column.addWidget(label("Or drop a file here: sequences, trees, distances or a saved project.", "hint"))
         column.addSpacing(24)
         column.addLayout(lists)
+        centred = QHBoxLayout()
+        centred.addWidget(card)
         layout = QVBoxLayout(self)
         layout.addStretch(2)
-        layout.addWidget(card, alignment=Qt.AlignmentFlag.AlignHCenter)
+        layout.addLayout(centred)
         layout.addStretch(3)
 
     def _openers(self) -> QHBoxLayout:
@@ -79,6 +81,7 @@ class StartPage(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         for link in self._recent_links:
+            link.hide()
             link.deleteLater()
         room = self.fontMetrics().horizontalAdvance("n") * 32
         self._recent_links = [

@@ -36,13 +36,15 @@ _DARK = Colors(
     "#ff9c94",
 )  # fmt: skip
 
-# Only widgets with a `role` are styled, so that all others keep the platform's metrics and follow the palette.
+# Little but widgets with a `role` is styled, so that all others keep the platform's metrics and follow the palette.
 _STYLE = Template("""
 QLabel[role="hint"] { color: $muted; }
 QLabel[role="problem"] { color: $problem; }
 QLabel[role="heading"] { font-weight: 600; }
 QFrame[role="notice"] { background: $warning; border-bottom: 1px solid $line; }
 QFrame[role="strip"] { background: $window; border-bottom: 1px solid $line; }
+QFrame[role="foot"] { border-top: 1px solid $line; }
+QDockWidget::title { background: $window; border-bottom: 1px solid $line; padding: 6px 8px; }
 QPushButton[role="primary"] {
     background: $accent; color: $on_accent; border: 2px solid $accent; border-radius: 5px;
     padding: 6px 16px; font-weight: 600;
@@ -67,7 +69,9 @@ def colors() -> Colors:
 
 def icon(name: str) -> QIcon:
     """A Material Design icon, such as "folder-open-outline", in a grey that reads in both themes."""
-    return qtawesome.icon(f"mdi6.{name}", color="#7c8694", color_disabled=QColor(124, 134, 148, 90))
+    return qtawesome.icon(
+        f"mdi6.{name}", color="#7c8694", color_selected="#c4ccd6", color_disabled=QColor(124, 134, 148, 90)
+    )
 
 
 def apply_theme(theme: str) -> None:

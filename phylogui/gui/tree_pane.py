@@ -1,11 +1,13 @@
 """The tree view, and the stepper for entries that hold many trees."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
-from phylogui.analysis.project.model import Entry, LoadedTrees, Outcome
+from phylogui.analysis.project.model import Entry, LoadedTrees, Outcome, Queued
 from phylogui.data.tree import Tree
 from phylogui.gui.analyses import Analyses
 from phylogui.gui.document import Document
@@ -26,8 +28,10 @@ class TreePane(QWidget):
         super().__init__()
         self._document, self._analyses = document, analyses
         self._entry_id: str | None = None
+        self._look: Mapping[str, Any] = {}
         self.view = TreeView(selection)
         self.view.edited.connect(self._keep_edit)
+        self.view.look_edited.connect(self._keep_look)
         self.stepper = QSpinBox(prefix="Tree ", keyboardTracking=False)
         self.stepper.setAccessibleName("Which tree to show")
         self.stepper.valueChanged.connect(self._show_tree)
@@ -60,6 +64,9 @@ class TreePane(QWidget):
                 self._entry_id = entry.id
                 self.stepper.setValue(first)
                 self.view.decorate(None)
+        if entry and (look := entry.style.get("tree", {})) != self._look:
+            self._look = look
+            self.view.set_look(look)
         self._show_tree()
 
     def _show_tree(self) -> None:
@@ -73,11 +80,18 @@ class TreePane(QWidget):
         self.setVisible(bool(tree))
         if tree is not self.view.tree:
             self.view.set_tree(tree, entry.result.values.get("length_unit", "") if isinstance(entry, Outcome) else "")
+        for action in self.view.tree_actions:  # the next improvement would undo the edit
+            action.setEnabled(bool(tree) and not live)
 
     def _about(self, entry: Entry | None, tree: Tree | None) -> str:
         if isinstance(entry, Outcome) and not self._place:
             return f"This result holds {len(entry.result.trees):,} more trees."
         return tree.name if tree else ""
+
+    def _keep_look(self, action: str) -> None:
+        self._look = self.view.look()
+        if (entry := self._document.current) and not isinstance(entry, Queued):
+            self._document.edit(replace(entry, style={**entry.style, "tree": self._look}), action)
 
     def _keep_edit(self, tree: Tree, action: str) -> None:
         entry, place = self._document.current, self._place

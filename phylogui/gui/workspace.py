@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
+from shiboken6 import delete
 
 from phylogui.analysis.project.model import Outcome, Queued
 from phylogui.data.alignment import Alignment
@@ -30,6 +31,8 @@ class _Tab(QWidget):
         super().__init__()
         self._build: Callable[[], QWidget] | None = page.build
         self.content: QWidget | None = None
+        if page.eager:
+            self.fill()
 
     def fill(self) -> None:
         build, self._build = self._build, None
@@ -52,6 +55,7 @@ class Workspace(QWidget):
         self.alignment_view = AlignmentView(selection)
         self.preparer = Preparer(window, selection, self.alignment_view)
         self.preparer.changed.connect(document.edit)
+        self.preparer.find_action.triggered.connect(self._find)
         self.notice = Notice("About this entry")
         self.tabs = QTabWidget(documentMode=True, usesScrollButtons=True)
         self.tabs.tabBar().setAccessibleName("Views")
@@ -78,6 +82,10 @@ class Workspace(QWidget):
                 return getattr(self.tabs.widget(index), "content", self.alignment_view)
         return None
 
+    def _find(self) -> None:
+        self.show_page("Alignment")
+        self.preparer.search_bar.setFocus()
+
     def _follow_document(self) -> None:
         document = self._document
         entry, data = document.current, document.data
@@ -85,6 +93,7 @@ class Workspace(QWidget):
         is_new = shown != self._shown
         if is_new:
             self._drop_pages()
+            self.alignment_view.clear_overlays()
             if self._shown and data is not self._shown[1]:
                 self._trim_selection()
             self._shown = shown
@@ -115,7 +124,7 @@ class Workspace(QWidget):
                 tab = self.tabs.widget(1)
                 self.tabs.removeTab(1)
                 assert tab
-                tab.deleteLater()
+                delete(tab)  # at once, or it would still answer the views' signals about the next result
 
     def _add_pages(self) -> None:
         entry, data = self._document.current, self._document.data
@@ -140,7 +149,8 @@ class Workspace(QWidget):
             "alignment_view": self.alignment_view,
             "tree_view": self.tree_view,
             "trees": self._document.trees(without=entry.id),
-            "analyse": lambda settings: self._analyses.submit(settings, data),
+            # Later, since turning to the new entry deletes the page whose button is still being clicked.
+            "analyse": lambda settings: QTimer.singleShot(0, self, lambda: self._analyses.submit(settings, data)),
         }
         general = _contributed("data_pages", DataContext(**shared))
         if isinstance(entry, Outcome):

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 
 from phylogui.gui.workers import running_tasks
+from tests.gui.driver import User
 
 QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
 
@@ -29,3 +30,36 @@ def no_leaked_thread(qtbot, own_home):
     # Python lists a QThread that once asked for its identity as a dummy, for ever.
     leaked = [each for each in set(threading.enumerate()) - before if not each.name.startswith("Dummy")]
     assert not leaked, f"The test left threads running: {leaked}"
+
+
+@pytest.fixture
+def new_user(qtbot, no_leaked_thread):
+    """Starts the program, as often as a test likes."""
+    from phylogui.gui.main_window import MainWindow
+
+    windows = []
+
+    def start():
+        windows.append(window := MainWindow())
+        window.resize(1366, 740)
+        window.show()
+        window.saving.offer_abandoned_work()
+        return User(qtbot, window)
+
+    yield start
+    for window in windows:
+        window.close_without_asking()
+        window.deleteLater()
+
+
+@pytest.fixture
+def user(new_user):
+    return new_user()
+
+
+@pytest.fixture
+def with_toy(user):
+    """A user who has opened the five-taxon example."""
+    user.click("Five taxa")
+    user.wait()
+    return user

@@ -14,7 +14,7 @@ from phylogui.gui.editors.base import Editor, EditorContext
 from phylogui.gui.editors.plain import ComboBox
 from phylogui.gui.widgets.files import ask_open_paths
 from phylogui.gui.widgets.text import counted, label
-from phylogui.gui.workers import in_background
+from phylogui.gui.workers import Failure, in_background, notices
 
 
 class SourceEditor(Editor):
@@ -59,8 +59,11 @@ class SourceEditor(Editor):
         )
 
     def _take(self, title: str, text: str) -> None:
-        self._titles[text] = title
-        self.edited.emit(text)
+        if text.strip():
+            self._titles[text] = title
+            self.edited.emit(text)
+        else:
+            notices.failed.emit(Failure(f"{title} is empty. Choose another file."))
 
 
 class TaxaEditor(Editor):

@@ -19,10 +19,12 @@ if TYPE_CHECKING:
 
 class Page(NamedTuple):
     """A tab beside the alignment. `build` is called when it is first shown, and the widget is deleted when the user
-    turns to another result. Slow content goes in a `Deferred`."""
+    turns to another result. Slow content goes in a `Deferred`. A page that puts something on the tree or the alignment
+    is `eager`: it is built as soon as its result is shown."""
 
     title: str
     build: Callable[[], QWidget]
+    eager: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """A matplotlib figure that follows the theme and can be exported."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -10,33 +9,14 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from phylogui.formats.atomic import replacing
 from phylogui.gui import theme
 from phylogui.gui.widgets.files import export
 from phylogui.gui.widgets.text import button, label
-from phylogui.runtime.errors import Refusal
-
-_FORMATS = {"SVG": ".svg", "PDF": ".pdf", "PNG": ".png"}
-_COLOR_BLIND_SAFE = ["#2b83c6", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9"]
-
-# Set for good, not in a context, because figures are saved in workers.
-matplotlib.rcParams.update({"svg.fonttype": "none", "pdf.fonttype": 42})
-
-
-def _style(paper: str, ink: str) -> dict[Any, Any]:
-    inked = "text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"
-    return {
-        **dict.fromkeys(inked, ink),
-        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), paper),
-        **dict.fromkeys(("axes.spines.top", "axes.spines.right", "legend.frameon", "text.parse_math"), False),
-        "axes.prop_cycle": matplotlib.rcsetup.cycler(color=_COLOR_BLIND_SAFE),
-        "axes.titlesize": "medium",
-        "font.size": 9,
-    }
+from phylogui.plot.chart import CHART_FORMATS, chart_style, on_paper, save_chart
 
 
 def _screen_style() -> dict[Any, Any]:
-    return _style(theme.colors().base, theme.colors().text)
+    return chart_style(theme.colors().base, theme.colors().text)
 
 
 class _Canvas(FigureCanvasQTAgg):
@@ -83,14 +63,6 @@ class FigurePane(QWidget):
         super().changeEvent(event)
 
     def _export(self) -> None:
-        with matplotlib.rc_context(_style("white", "black")):
-            figure = Figure(tuple(self.figure.get_size_inches()), layout="constrained")
-            self._draw(figure)
-        export(self, "Export figure", self._name, _FORMATS, lambda path: _save(figure, path))
-
-
-def _save(figure: Figure, path: Path) -> None:
-    if path.suffix.lower() not in _FORMATS.values():
-        raise Refusal(f"{path.name}: a figure's name must end in .svg, .pdf or .png.")
-    with replacing(path) as file:
-        figure.savefig(file, format=path.suffix[1:].lower(), dpi=300)
+        width, height = self.figure.get_size_inches()
+        figure = on_paper(self._draw, (width, height))
+        export(self, "Export figure", self._name, CHART_FORMATS, lambda path: save_chart(figure, path))

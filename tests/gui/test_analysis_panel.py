@@ -1,0 +1,99 @@
+import pytest
+from PySide6.QtGui import QGuiApplication
+
+from phylogui.analysis.project.model import Dataset, Outcome
+from phylogui.data.alignment import Alignment
+from phylogui.data.alphabet import PROTEIN, standard
+from phylogui.data.matrix import DistanceMatrix
+from phylogui.gui.choices import shown_fields
+from tests.samples import evolved, random_tree
+
+TREE = random_tree(6)
+SAMPLES = {
+    "dna": evolved(TREE, 60),
+    "protein": evolved(TREE, 60, alphabet=PROTEIN),
+    "morphology": evolved(TREE, 60, alphabet=standard("012")),
+    "unsound": Alignment.from_rows("aab", ["AC!T", "", "ACG"]),
+    "distances": DistanceMatrix(tuple("abc"), TREE.length[1:4].copy()),
+}
+
+
+def offered(panel):
+    return [text for index in range(panel.method_box.count()) if (text := panel.method_box.itemText(index))]
+
+
+@pytest.mark.parametrize("kind", SAMPLES)
+def test_every_method_shows_just_its_options_each_with_a_name(user, kind):
+    panel = user.window.panel
+    user.window.document.add(Dataset(name=kind, data=SAMPLES[kind]))
+    user.click("More options")
+    for method in offered(panel):
+        user.choose(panel.method_box, method)
+        assert panel.settings.fits(SAMPLES[kind])
+        visible = {name: editor for name, editor in panel.editors.items() if editor.isVisible()}
+        assert set(visible) == {field.name for field in shown_fields(panel.settings, SAMPLES[kind])}
+        assert all(editor.focusProxy().accessibleName() for editor in visible.values())
+
+
+def test_typed_values_reach_the_run_even_by_the_shortcut(with_toy):
+    user, panel = with_toy, with_toy.window.panel
+    user.choose(panel.method_box, "Neighbour joining")
+    user.type_into(panel.editors["model"].line, "K80")
+    user.press("Tab")
+    user.click("More options")
+    user.type_into(panel.editors["seed"].line, "42")
+    user.press("Ctrl+R")
+    user.wait()
+    settings = user.window.document.current.result.settings
+    assert (settings.method, settings.model, settings.seed) == ("nj", "K80", 42)
+
+
+@pytest.mark.parametrize(("text", "reason"), [("1,5", "whole number"), ("-1", "at least 0")])
+def test_a_bad_number_is_explained_and_nothing_runs_until_it_is_mended(with_toy, text, reason):
+    user, panel = with_toy, with_toy.window.panel
+    user.click("More options")
+    user.type_into(panel.editors["seed"].line, text)
+    user.press("Ctrl+R")
+    assert user.listed == ["toy"]
+    assert reason in panel.forecast.text()
+    user.type_into(panel.editors["seed"].line, "3")
+    user.press("Tab")
+    assert panel.run_button.isEnabled()
+    assert panel.more.text() == "More options (1 changed)"
+
+
+def test_a_hidden_option_has_no_effect(with_toy):
+    user, panel = with_toy, with_toy.window.panel
+    user.choose(panel.method_box, "UPGMA")
+    panel.editors["merge_ties"].setFocus()
+    user.press("Space")
+    assert panel.settings.merge_ties
+    user.choose(panel.method_box, "WPGMA")
+    assert not panel.settings.merge_ties
+
+
+def test_a_model_chosen_for_dna_is_not_used_for_proteins(with_toy):
+    user, panel = with_toy, with_toy.window.panel
+    user.choose(panel.method_box, "Neighbour joining")
+    user.choose(panel.editors["model"].box, "K80")
+    QGuiApplication.clipboard().setText(">a\nMKLVEEFPQ\n>b\nMKIVEEFPQ\n>c\nMRLVDEFPQ")
+    user.menu("Edit", "Paste")
+    user.wait()
+    assert panel.settings.model == "auto"
+    user.pick_entry("toy")
+    assert panel.settings.model == "K80"
+
+
+def test_the_outgroup_starts_from_the_selection_and_settings_can_be_used_again(with_toy):
+    user, panel = with_toy, with_toy.window.panel
+    user.window.selection.set_taxa(["Epsilon"])
+    user.choose(panel.method_box, "BIONJ")
+    user.click("More options")
+    with user.answering("OK"):
+        user.click_at(panel.editors["outgroup"].button)
+    user.click("Build tree")
+    user.wait()
+    assert user.window.document.project.of_kind(Outcome)[0].tree.rooted
+    user.choose(panel.method_box, "Distance matrix")
+    user.menu("Analysis", "Use These Settings")
+    assert (panel.settings.method, panel.settings.outgroup, panel.settings.seed) == ("bionj", ("Epsilon",), None)
