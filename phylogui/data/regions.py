@@ -22,7 +22,7 @@ class Runs(NamedTuple):
     stop: np.ndarray
     kind: np.ndarray
 
-    def count(self, marked: np.ndarray) -> np.ndarray:
+    def count_marked(self, marked: np.ndarray) -> np.ndarray:
         """How many of the marked columns each run has."""
         before = np.concatenate([[0], np.cumsum(marked)])
         return before[self.stop] - before[self.start]

@@ -40,7 +40,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     if arguments.output:
         require_table_format(arguments.output)
         require_free(arguments.output, [arguments.file])
-    alignment = read_alignment(arguments.file)
+    alignment = read_alignment(arguments.file, progress)
     with about(arguments.file):
         require_sound(alignment)
         if arguments.taxa == ():

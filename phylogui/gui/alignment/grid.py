@@ -48,9 +48,9 @@ class Grid(QAbstractScrollArea):
         self.viewport().setMouseTracking(True)
 
     def show_sheet(self, sheet: Sheet | None) -> None:
-        """An edited alignment keeps the place in view, and one of the same shape keeps the cursor too."""
+        """An edited alignment keeps the place in view, and the cursor too if its names are the same."""
         earlier, self.sheet = self.sheet, sheet
-        if not (sheet and earlier and sheet.alignment.cells.shape == earlier.alignment.cells.shape):
+        if not (sheet and earlier and sheet.alignment.names == earlier.alignment.names):
             self.current, self._anchor, self._dragging = None, (0, 0), "nothing"
             self._set_typing(False)
         if not (sheet and earlier and set(sheet.alignment.names) & set(earlier.alignment.names)):
@@ -206,7 +206,7 @@ class Grid(QAbstractScrollArea):
     def _select_to(self, cell: tuple[int, int], part: Part) -> None:
         """Select from the anchor to this cell. Within one row only columns are selected, so the regions stay."""
         assert self.sheet is not None
-        (top, bottom), (left, right) = np.sort([self._anchor, cell], axis=0).T.tolist()
+        (top, bottom), (left, right) = np.sort([self.metrics.clamped(*self._anchor), cell], axis=0).T.tolist()
         if part == "names" or (part == "cells" and top < bottom):
             names = {self.sheet.alignment.names[row] for row in self.sheet.order[top : bottom + 1].tolist()}
             taxa = self._kept[0]
@@ -247,8 +247,8 @@ class Grid(QAbstractScrollArea):
             self.advised.emit("To correct this cell, press Enter and then type.")
             return
         self.cell_typed.emit(int(self.sheet.order[row]), column, symbol)
-        if self.typing:
-            self._step_to((row, column + 1), extending=False)
+        if self.current:  # the edit may have put the rows in another order
+            self._step_to((self.current[0], column + 1), extending=False)
 
     def _target_of(self, event: QKeyEvent) -> tuple[int, int] | None:
         metrics = self.metrics

@@ -47,9 +47,9 @@ def legend_text(sheet: Sheet, colors: Colors, with_states: bool) -> str:
         _item(symbol, color, link.format(number, _unbroken(f"{np.count_nonzero(columns):,} {name}")))
         for number, (symbol, color, name, columns) in enumerate(entries(sheet, colors))
     ]
-    for alphabet in sheet.alignment.alphabets if with_states else ():
-        items += [_item("█", color, _unbroken(label)) for label, _, color in state_groups(alphabet)]
-    return "&nbsp;&nbsp; ".join(items)
+    groups = [group for alphabet in sheet.alignment.alphabets if with_states for group in state_groups(alphabet)]
+    states = [_item("█", color, _unbroken(label)) for label, _, color in groups]
+    return " <br>".join("&nbsp;&nbsp; ".join(line) for line in (items, states) if line)
 
 
 def _item(symbol: str, color: str, markup: str) -> str:

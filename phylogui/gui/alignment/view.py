@@ -39,12 +39,12 @@ class AlignmentView(QWidget):
         self._advice = ""
         self.grid = Grid(selection)
         self.overview = Overview(self.grid)
-        self.legend = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, toolTip=EXPLANATION)
+        self.legend = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
+        self.legend.setToolTip(EXPLANATION)
         self.legend.setAccessibleName("Legend of the regions")
         self.scope = label(role="hint")
-        self.gaps_switch = QCheckBox(
-            "Gaps as unknown", toolTip="Read each gap as ?, so that it makes no column unstable"
-        )
+        self.gaps_switch = QCheckBox("Gaps as unknown")
+        self.gaps_switch.setToolTip("Read each gap as ?, so that it makes no column unstable")
         self.setFocusProxy(self.grid)
         self._lay_out(self._tool_bar())
         self.grid.cell_typed.connect(self.cell_typed)

@@ -29,7 +29,7 @@ def data_pages(context: DataContext) -> list[Page]:
 def pages(context: ResultContext) -> list[Page]:
     if not isinstance(context.result.settings, RegionTree):
         return []
-    return [Page("Branches", lambda: BranchColumns(context))]
+    return [Page("Branches", lambda: BranchColumns(context), eager=True)]
 
 
 class RegionTables(QWidget):

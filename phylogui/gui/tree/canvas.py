@@ -54,7 +54,7 @@ class TreeCanvas(QAbstractScrollArea):
         self._hovered: int | None = None
         self._current = 0
         self._grip: QPointF | None = None
-        self._dragged = False
+        self._dragged = self._opened = False
         self.setFrameShape(self.Shape.NoFrame)
         self.setAccessibleName("Tree")
         self.setAccessibleDescription("The arrow keys move the selection from clade to clade.")
@@ -74,6 +74,7 @@ class TreeCanvas(QAbstractScrollArea):
             self._hovered, self._current = None, 0
         if tree is None or self.tree is None or len(tree.tips) != len(self.tree.tips):
             self.fit()
+            self._opened = False
         self.tree, self.look, self.decoration = tree, look, decoration
         self._picture = self._selected = self._frame = None
         self.viewport().update()
@@ -95,6 +96,9 @@ class TreeCanvas(QAbstractScrollArea):
         height = max(self.viewport().height() - self.picture.key(width).height, 1)
         if (width, height) != (self._view.width, self._view.height):
             self._look_through(self._view.resized(width, height))
+        if not self._opened and self.isVisible():
+            self._opened = True
+            self._look_through(self.picture.opening(self._view))
         return self._view
 
     def point_of(self, node: int) -> QPoint:

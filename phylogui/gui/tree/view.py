@@ -92,6 +92,7 @@ class TreeView(QWidget):
 
         action = self._switches[field] = view_action(self, text, switched, icon)
         action.setCheckable(True)
+        action.setIconVisibleInMenu(False)  # it would hide the tick
         action.setChecked(getattr(TreeStyle(), field))
         return action
 

@@ -33,8 +33,8 @@ def run_table(regions: Regions) -> RegionTable:
         "Last": runs.stop,
         "Length": runs.stop - runs.start,
         "Class": _CLASS_NAMES[runs.kind],
-        "Gaps only": runs.count(regions.classes == GAPS_ONLY),
-        "Diagnostic": runs.count(regions.diagnostic),
+        "Gaps only": runs.count_marked(regions.classes == GAPS_ONLY),
+        "Diagnostic": runs.count_marked(regions.diagnostic),
     }
     return RegionTable(columns, runs.start, runs.stop, _CLASS_NAMES[runs.kind])
 

@@ -11,7 +11,7 @@ from phylogui.data.support import support_kind, support_text
 from phylogui.data.tree import Tree
 from phylogui.plot.colors import Colors, ramp
 from phylogui.plot.tree.fonts import text_width, text_widths
-from phylogui.plot.tree.frame import MARGIN, Frame, row_height
+from phylogui.plot.tree.frame import MARGIN, Frame, row_height, zoom_for
 from phylogui.plot.tree.key import RAMP_STEPS, Key, value_limits
 from phylogui.plot.tree.labels import NAME_GAP, Values, name_size, name_step, tip_labels
 from phylogui.plot.tree.layout import lay_out
@@ -20,6 +20,7 @@ from phylogui.plot.tree.scene import Boxes, Dots, Lines, Mark, Scene
 from phylogui.plot.tree.style import Decoration, TreeStyle
 from phylogui.plot.tree.viewport import Viewport
 
+_MOST_OPENED_WITH_NAMES = 150
 _LEAST_SHARE = 0.4  # of the width that the branches keep, however long the names are
 # Pages to try until every value has room: the breadth of the branches, and the height of a row in font sizes.
 _PAGES = (480, 1.6), (640, 2.0), (1000, 2.6)
@@ -58,6 +59,13 @@ class TreePicture:
             self._breadths[case] = self._breadth(*case)
         return Frame(self.tree, self.layout, view, self._left, self._breadths[case])
 
+    def opening(self, view: Viewport) -> Viewport:
+        """The whole tree, unless that would hide names which a few screens can hold."""
+        tips = len(self.tree.tips)
+        if tips > _MOST_OPENED_WITH_NAMES or name_step(self.style, row_height(tips, view)) == 1:
+            return view
+        return replace(view, zoom_y=zoom_for(self.style.font_size, tips, view))
+
     def zoomed(self, view: Viewport, zoom_x: float, zoom_y: float, x: float, y: float) -> Viewport:
         """The point of the tree that is at (x, y) stays there."""
         zoomed = replace(view, zoom_x=max(zoom_x, 1), zoom_y=max(zoom_y, 1))
@@ -76,8 +84,8 @@ class TreePicture:
         selected = np.zeros(self.tree.node_count, bool) if selected is None else selected
         names = tip_labels(frame, self.style, selected, self._after_names)
         values, unplaced = self._values.marks(frame, names)
-        thinned = name_step(self.style, frame.row_height) > 1
-        hint = "Zoom in for all names" if thinned else "Zoom in for all values" if unplaced else ""
+        step = name_step(self.style, frame.row_height)
+        hint = f"1 name in {step:,}: zoom in" if step > 1 else "Zoom in for all values" if unplaced else ""
         marks = [*self._bands(frame, selected), *self._branches(frame, selected), *self._dots(frame), *names, *values]
         marks += key.marks(view.height, self.layout.span / frame.breadth, hint if hints else "")
         return Scene(view.width, view.height + key.height, self.style.colors.paper, marks, unplaced)

@@ -1,6 +1,7 @@
 """Drawing a scene with matplotlib: quickly for the screen, and with real text for files."""
 
 from pathlib import Path as FilePath
+from typing import cast
 
 import matplotlib
 import numpy as np
@@ -33,7 +34,7 @@ class _Painter:
         self.renderer, self.scale = renderer, scale
         self.height = renderer.get_canvas_width_height()[1]
         self.transform = Affine2D().scale(scale, -scale).translate(0, self.height)
-        self.points_per_pixel = scale / renderer.points_to_pixels(1.0)
+        self.points_per_pixel = scale / cast(float, renderer.points_to_pixels(1.0))
         self.context = renderer.new_gc()
         self.context.set_capstyle("projecting")
 

@@ -46,6 +46,7 @@ def test_csv_has_a_column_for_each_taxon_and_no_formula(command, fasta, tmp_path
         ["1", "stable", "A", "", "", ""],
         ["2", "unstable", "", "A", "A", "G"],
     ]
+    assert rows[4] == ["4", "gaps only", "", "-", "-", "C"]
 
 
 def test_the_readable_report(fasta, capsys):

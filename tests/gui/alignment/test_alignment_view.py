@@ -112,7 +112,7 @@ def test_a_count_in_the_legend_selects_its_columns(view, selection):
 def test_typing_needs_enter_and_reports_the_alignments_own_row(qtbot, view):
     typed = []
     view.cell_typed.connect(lambda *cell: typed.append(cell))
-    view.cell_typed.connect(lambda: view.set_alignment(SMALL.take_rows(range(3)), "zxy"))  # as an edit would
+    view.cell_typed.connect(lambda: view.set_alignment(SMALL.take_rows(range(3))))  # an edit drops the tree's order
     view.set_alignment(SMALL, "zxy")
     click(qtbot, view, 0, 1)
     qtbot.keyClicks(view.grid, "t")
@@ -122,6 +122,9 @@ def test_typing_needs_enter_and_reports_the_alignments_own_row(qtbot, view):
     qtbot.keyClicks(view.grid, "c-")
     assert typed == [(2, 1, "C"), (2, 2, "-")]
     assert view.current_cell == (2, 3)
+    view.set_alignment(SMALL.take_rows([2, 1, 0]))  # now that row is another sequence
+    qtbot.keyClicks(view.grid, "a")
+    assert len(typed) == 2
 
 
 def test_marks_and_tracks_last_until_the_data_changes(view, selection):

@@ -127,6 +127,14 @@ def test_zoom_pan_and_fit(qtbot, view):
     assert view.point_of(tip) == before
 
 
+@pytest.mark.parametrize(("tips", "scrolls"), [(20, False), (80, True), (400, False)])
+def test_a_middling_tree_opens_with_every_name(view, tips, scrolls):
+    view.set_tree(random_tree(tips))
+    assert (view.canvas.view.zoom_y > 1) == scrolls
+    view.canvas.fit()
+    assert view.canvas.view.zoom_y == 1
+
+
 def test_a_selection_made_elsewhere_is_brought_into_view(view, selection):
     view.set_tree(tree := random_tree(1000))
     view.canvas.zoom_to_names()
