@@ -11,7 +11,7 @@ from phylogui.analysis.settings import Settings, TreeSettings, fields_of
 from phylogui.data.alignment import Alignment
 from phylogui.data.contents import Data
 from phylogui.data.soundness import require_sound
-from phylogui.data.tree_edits import rooted_on
+from phylogui.data.tree_edits import balanced, rooted_on
 from phylogui.runtime.errors import Refusal, listed
 from phylogui.runtime.progress import Progress
 
@@ -49,8 +49,10 @@ def _validate(data: Data, settings: Settings) -> None:
 
 def _rooted(result: Result, progress: Progress) -> Result:
     settings = result.settings
-    if not (isinstance(settings, TreeSettings) and settings.outgroup and result.tree):
+    if not (isinstance(settings, TreeSettings) and result.tree):
         return result
+    if not settings.outgroup:
+        return result if result.tree.rooted else replace(result, tree=balanced(result.tree))
     try:
         return replace(result, tree=rooted_on(result.tree, settings.outgroup))
     except Refusal as refusal:  # the tree may have taken hours, so it is kept

@@ -1,22 +1,50 @@
 """What the subcommands that run an analysis share."""
 
-from collections.abc import Iterator
+import argparse
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from phylogui.analysis.result import Result
 from phylogui.cli.output import Report
+from phylogui.data.contents import Contents
+from phylogui.data.tree import Tree
+from phylogui.formats.files import require_free, write_file
 from phylogui.formats.newick import to_newick
 from phylogui.runtime.errors import Refusal
+from phylogui.runtime.progress import Progress
 
 
 @contextmanager
-def about(path: Path) -> Iterator[None]:
+def about(*paths: Path) -> Iterator[None]:
     """Name the file in a refusal from a layer that sees only its data."""
     try:
         yield
     except Refusal as refusal:
-        raise Refusal(f"{path}: {refusal}") from None
+        raise Refusal(f"{', '.join(map(str, paths))}: {refusal}") from None
+
+
+def require_separate(arguments: argparse.Namespace, *output_names: str) -> None:
+    """Refuse before the work an output that cannot be written, or that would replace another file of this command."""
+    given = dict(vars(arguments))
+    outputs = [path for name in output_names if (path := given.pop(name, None))]
+    values = (entry for value in given.values() for entry in (value if isinstance(value, list) else [value]))
+    inputs = [value for value in values if isinstance(value, Path)]
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise Refusal("Two outputs have the same name, so one would be lost. Give each a name of its own.")
+    for path in outputs:
+        require_free(path, inputs)
+
+
+def add_tree_output(parser: argparse.ArgumentParser, what: str = "the tree") -> None:
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help=f"write {what}; the extension sets the format"
+    )
+
+
+def write_trees(path: Path | None, trees: Sequence[Tree | None], progress: Progress) -> None:
+    for remark in write_file(path, Contents(trees=tuple(filter(None, trees)))) if path else ():
+        progress.log(remark)
 
 
 def report_of(result: Result) -> Report:

@@ -78,10 +78,18 @@ def settings_from(arguments: argparse.Namespace, kind: type[Kind], **fixed: Any)
     return kind(**values | fixed)
 
 
+def newick_in(path: Path) -> str:
+    return "\n".join(to_newick(tree) for tree in read_trees(path))
+
+
 def _value(field: Field, given: Any) -> Any:
     option = field.option
     if option.choices and given not in option.choices:
         raise Refusal(f"{_flag(field.name)} {given} does not apply here. Use one of: {', '.join(option.choices)}.")
     if option.content == "tree":
-        return "\n".join(to_newick(tree) for tree in read_trees(given))
-    return read_text(given) if option.content == "file" else given
+        return newick_in(given)
+    if option.content != "file":
+        return given
+    if not (text := read_text(given)).strip():
+        raise Refusal(f"{given}: the file is empty. Fill it, or leave out {_flag(field.name)}.")
+    return text

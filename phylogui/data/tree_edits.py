@@ -95,6 +95,11 @@ def unrooted(tree: Tree) -> Tree:
     )
 
 
+def balanced(tree: Tree) -> Tree:
+    """An unrooted tree drawn from near its midpoint, so that no taxon looks like an outgroup by chance."""
+    return ladderized(unrooted(midpoint_rooted(tree)) if len(tree.tips) > 2 and tree.depth.max() > 0 else tree)
+
+
 def collapsed(tree: Tree, branches: np.ndarray) -> Tree:
     """Without the inner branches marked True, whose children move up to form polytomies."""
     return _dissolved(tree, branches & ~tree.is_tip & (np.arange(tree.node_count) > 0))

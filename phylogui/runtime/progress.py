@@ -1,5 +1,6 @@
 """How running work reports to whoever started it, and learns that it should stop."""
 
+import time
 from dataclasses import dataclass, field, replace
 from threading import Event
 from typing import Any
@@ -29,6 +30,7 @@ class Progress:
     start: float = 0.0
     span: float = 1.0
     lines: list[str] = field(default_factory=list)
+    deadline: float = float("inf")
 
     def report(self, fraction: float, status: str = "") -> None:
         self.listener.on_progress(self.start + self.span * min(max(fraction, 0.0), 1.0), status)
@@ -40,18 +42,27 @@ class Progress:
     def show(self, value: Any) -> None:
         self.listener.on_interim(value)
 
+    @property
+    def is_watched(self) -> bool:
+        """Whether anyone looks at what is shown."""
+        return type(self.listener).on_interim is not Listener.on_interim
+
     def part(self, start: float, end: float) -> "Progress":
         return replace(self, start=self.start + self.span * start, span=self.span * (end - start))
 
     def silent(self) -> "Progress":
         """For replicates and other inner runs, which must stop when asked but have nothing to say."""
-        return Progress(stop=self.stop)
+        return Progress(stop=self.stop, deadline=self.deadline)
+
+    def until(self, deadline: float) -> "Progress":
+        """One that is also `stopping` from this `time.monotonic()` on."""
+        return replace(self, deadline=min(deadline, self.deadline))
 
     @property
     def stopping(self) -> bool:
-        return self.stop.is_set()
+        return self.stop.is_set() or time.monotonic() > self.deadline
 
     def check(self) -> None:
         """End work that has no partial result, if the user has asked to stop."""
-        if self.stopping:
+        if self.stop.is_set():
             raise Stopped

@@ -26,8 +26,8 @@ class Surface(Protocol):
     def __call__(self, point: np.ndarray) -> tuple[float, np.ndarray]: ...
 
 
-def ascend(surface: Surface, tolerance: float, hopeless_below: float, progress: Progress) -> tuple[np.ndarray, float]:
-    """The highest point found, and its value. It gives up once `hopeless_below` is out of reach at the present pace."""
+def ascend(surface: Surface, tolerance: float, progress: Progress) -> tuple[np.ndarray, float]:
+    """The highest point found, and its value."""
     point = surface.start.clip(surface.lower, surface.upper)
     value, slopes = surface(point)
     pairs: deque[Pair] = deque(maxlen=_MEMORY)
@@ -43,7 +43,7 @@ def ascend(surface: Surface, tolerance: float, hopeless_below: float, progress: 
         pairs.append((found[0] - point, slopes - found[2]))
         gains.append(float(pairs[-1][0] @ (slopes + found[2])) / 2)  # unlike the values, free of rounding noise
         point, value, slopes = found
-        if sum(gains) < tolerance or value + 10 * sum(gains) < hopeless_below:
+        if sum(gains) < tolerance:
             break
     return point, value
 

@@ -1,5 +1,7 @@
 """One thread's means of improving a tree: climbing by small moves, shaking it loose, and borrowing from another."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from phylogui.methods.likelihood.differences import Graft, grafts, matched_subtrees
@@ -13,6 +15,13 @@ from phylogui.methods.parsimony.fitch import target_rows
 from phylogui.methods.parsimony.planes import forget
 from phylogui.methods.topology import Topology, tree_ports
 from phylogui.runtime.progress import Progress
+
+HASTY = Reach(radius=8, targets=2, slack=1.0, swap_slack=2.0, margin=0.5, least_gain=0.1)
+
+
+class Scored(NamedTuple):
+    value: float
+    tree: Topology
 
 
 class Climber:
@@ -45,6 +54,10 @@ class Climber:
                 moves += visit_nodes(self.engine, self.fitch, batch, reach, self.visit)
         return moves
 
+    def settled(self) -> Scored:
+        self.likelihood.fit_lengths(0.05, rounds=3)
+        return Scored(self.likelihood.log_likelihood(), self.likelihood.tree)
+
     def shake(self, ports: np.ndarray, rng: np.random.Generator) -> None:
         """Make a random interchange at each of these inner branches, unless the constraint forbids it."""
         back, before = self.engine.back, self.engine.back.copy()
@@ -52,6 +65,22 @@ class Climber:
             if back[port] >= len(back) // 2 + 3 and extra_steps(self.fitch, back, port, which) < BROKEN_CONSTRAINT / 2:
                 swap(self.engine, port, which)
                 swapped(self.fitch, back, port)
+        self._wake_changes(before)
+
+    def weak_branches(self, share: float, rng: np.random.Generator) -> np.ndarray:
+        """A random share of the inner branches, the short ones more likely."""
+        ports = self.inner_branches()
+        chances = 1 / (3 + self.engine.length[ports] * self.engine.sites)
+        return rng.choice(ports, int(len(ports) * share) + 1, p=chances / chances.sum()) if len(ports) else ports
+
+    def follow_likelihood(self, weights: list[np.ndarray]) -> None:
+        """Move to where one hasty round leads under other weights: the ratchet."""
+        before, due = self.engine.back.copy(), self.visit.due
+        self.likelihood.set_weights(weights)
+        due[:] = True
+        self.climb(HASTY, rounds=1)
+        due[:] = False
+        self.likelihood.set_weights()
         self._wake_changes(before)
 
     def follow_parsimony(self, weights: list[np.ndarray], radius: int) -> None:
@@ -79,7 +108,7 @@ class Climber:
             before = likelihood.log_likelihood(graft.parents[0])
             undo = Graft(graft.parents, self.engine.back[graft.parents], self.engine.length[graft.parents])
             self._make(graft)
-            likelihood.fit_lengths(0.1, rounds=2, ports=graft.parents.astype(np.int32))
+            likelihood.fit_lengths(0.1, rounds=2, ports=graft.parents)
             if likelihood.log_likelihood(graft.parents[-1]) > before + least_gain:
                 taken += 1
                 for port in graft.parents.tolist():

@@ -7,6 +7,8 @@ import numpy as np
 from phylogui.methods.topology import Topology, children, is_tip, tree_ports
 from phylogui.runtime.jit import kernel
 
+_TO_SIBLINGS = np.array([[1, 2], [-1, 1], [-2, -1]])
+
 
 class Graft(NamedTuple):
     """Joining each of `parents` to its entry of `subtrees` gives a region the donor's shape and `lengths`."""
@@ -22,10 +24,10 @@ def _sum_keys(back: np.ndarray, ports: np.ndarray, keys: np.ndarray) -> None:
         if is_tip(back, port):
             mixed = np.uint64(port + 1) * np.uint64(0x9E3779B97F4A7C15)
             mixed = (mixed ^ mixed >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
-            keys[port] = mixed ^ mixed >> np.uint64(29)
+            keys[port] = (mixed ^ mixed >> np.uint64(29)) * np.uint64(0x94D049BB133111EB)
         else:
             left, right = children(back, np.int64(port))
-            keys[port] = keys[left] + keys[right]
+            keys[port] = keys[left] ^ keys[right]
 
 
 def keyed_subtrees(back: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -35,9 +37,17 @@ def keyed_subtrees(back: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return ports, keys[ports]
 
 
-def fingerprint(back: np.ndarray) -> int:
-    """Equal for equal topologies."""
-    return hash(np.sort(keyed_subtrees(back)[1]).tobytes())
+def split_keys(back: np.ndarray) -> np.ndarray:
+    """For each port, the key of the side of its branch that lacks tip 0."""
+    (ports, subtree_keys), keys = keyed_subtrees(back), np.zeros(len(back), np.uint64)
+    keys[ports] = keys[back[ports]] = subtree_keys
+    return keys
+
+
+def swapped_key(back: np.ndarray, keys: np.ndarray, port: int, which: int) -> np.uint64:
+    """From the `split_keys`, the key that an inner branch would have after an interchange."""
+    near, far = _other_ports(np.array([port, back[port]])).reshape(2, 2)
+    return keys[near[1]] ^ keys[far[which]]
 
 
 def matched_subtrees(back: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -76,5 +86,5 @@ def grafts(back: np.ndarray, donor: Topology) -> list[Graft]:
 
 
 def _other_ports(ports: np.ndarray) -> np.ndarray:
-    column = ports[:, None]
-    return (column - column % 3 + (column + np.array([1, 2])) % 3).ravel()
+    """The `siblings` of each port, in one row."""
+    return (ports[:, None] + _TO_SIBLINGS[ports % 3]).ravel()

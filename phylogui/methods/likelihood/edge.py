@@ -1,7 +1,7 @@
 """The likelihood as a function of one branch's length.
 
-In the eigenbasis of the rate matrix, a pattern's likelihood is L(t) = L(0) + Σ c × expm1(speed × t). Its table holds L(0)
-and then each c, so every further length costs a fraction of a message.
+In the eigenbasis of the rate matrix, a pattern's likelihood is L(t) = L(0) + Σ c × expm1(speed × t). Its table holds
+L(0) and then each c, so every further length costs a fraction of a message.
 """
 
 from math import log, sqrt

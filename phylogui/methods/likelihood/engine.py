@@ -11,6 +11,7 @@ from phylogui.methods.likelihood.partition import Partition
 from phylogui.methods.likelihood.problem import Problem
 from phylogui.methods.topology import Topology, tree_ports, unlinked
 from phylogui.models.model import Model
+from phylogui.runtime.memory import require_memory
 from phylogui.runtime.progress import Progress
 
 _OPERATIONS_AT_ONCE = 3e8  # a few hundredths of a second, after which Stop is looked at
@@ -19,10 +20,12 @@ _OPERATIONS_AT_ONCE = 3e8  # a few hundredths of a second, after which Stop is l
 class Likelihood:
     def __init__(self, problem: Problem, progress: Progress, precision: type | None = None) -> None:
         self.problem, self.progress = problem, progress
+        require_memory(problem.engine_bytes(precision))
         memory, parts, regions = allocate(problem.shapes, problem.taxa, precision or problem.precision)
         back = unlinked(problem.taxa)
         valid, stack = np.zeros(len(back), bool), np.empty(len(back) + 8, np.int32)
         self.engine = Engine(memory, parts, back, np.zeros(len(back)), valid, stack, problem.shortest, problem.sites)
+        self.held = np.zeros(len(back), bool)
         self.partitions = list(map(Partition, parts, regions, problem.patterns))
         self._message_cost = float((16 * parts["blocks"] * parts["categories"] * (parts["states"] + 4) ** 2).sum())
         self.set_models(problem.models, problem.speeds)
@@ -40,9 +43,11 @@ class Likelihood:
         for number, partition in enumerate(self.partitions):
             partition.set_weights(partition.patterns.weights if weights is None else weights[number])
 
-    def load(self, tree: Topology, bounded: bool = True) -> None:
+    def load(self, tree: Topology, held: np.ndarray | bool = False) -> None:
+        """Lengths that are `held`, for some ports or for all, stay exactly as given, and no fit changes them."""
+        self.held[:] = held
         self.engine.back[:] = tree.back
-        self.engine.length[:] = tree.length.clip(self.engine.shortest, LONGEST_BRANCH) if bounded else tree.length
+        self.engine.length[:] = np.where(held, tree.length, tree.length.clip(self.engine.shortest, LONGEST_BRANCH))
         self.engine.valid[:] = False
 
     @property
@@ -69,7 +74,8 @@ class Likelihood:
     def fit_lengths(self, tolerance: float, rounds: int = 100, ports: np.ndarray | None = None) -> None:
         """Fit one length after another, until a round gains less than `tolerance`."""
         ports = tree_ports(self.engine.back) if ports is None else ports
-        each = min(10 * tolerance / len(ports), 0.05)
+        ports = ports[~self.held[ports]].astype(np.int32)
+        each = min(10 * tolerance / (len(ports) + 1), 0.05)
         for _ in range(rounds):
             if sum(fit_branches(self.engine, batch, each) for batch in self.batches(ports, 5)) < tolerance:
                 return

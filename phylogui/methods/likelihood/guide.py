@@ -36,7 +36,6 @@ class Guide:
         self.problem = problem
         self._constraint = [] if constraint is None or not constraint.size else [(constraint, BROKEN_CONSTRAINT)]
         masks = [patterns.state_masks[patterns.codes] for patterns in problem.patterns]
-        self._varied = [~patterns.shared_states.any(axis=1) for patterns in problem.patterns]
         self._telling = [can_differ(table) for table in masks]
         self._masks = masks
 

@@ -20,7 +20,7 @@ def _around(back: np.ndarray, port: int) -> tuple[int, int, int, int, int]:
 
 @kernel(allocates=False)
 def swap(engine: Engine, port: int, which: int) -> None:
-    """Make interchange 0 or 1 at an inner branch, or take it back. Subtrees keep their lengths, and so their messages."""
+    """Make interchange 0 or 1 at an inner branch, or take it back. Subtrees keep their lengths and messages."""
     near, far = siblings(port)[0], siblings(np.int64(engine.back[port]))[which]  # type: ignore[arg-type]
     one, other = np.int64(engine.back[near]), np.int64(engine.back[far])
     link(engine, near, other, engine.length[other])

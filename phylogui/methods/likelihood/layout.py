@@ -1,8 +1,8 @@
 """Where the likelihood kernels keep their numbers.
 
 Patterns lie in blocks of `LANES`, so that one vector holds one state of 16 patterns. Each node has one *message*: the
-likelihood of its subtree given each state at the far end of its branch. A message has, for each block and rate category,
-a vector for each state and one of binary exponents. States are padded to a multiple of four.
+likelihood of its subtree given each state at the far end of its branch. A message has, for each block and rate
+category, a vector for each state and one of binary exponents. States are padded to a multiple of four.
 """
 
 from collections.abc import Sequence

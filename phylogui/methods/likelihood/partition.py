@@ -6,10 +6,19 @@ import numpy as np
 
 from phylogui.methods.likelihood.problem import Patterns
 from phylogui.models.process import Process, eigen
+from phylogui.runtime.jit import kernel
 from phylogui.runtime.simd import LANES
 from phylogui.runtime.vector_math import LN2
 
 _NO_EXPONENT = -1e9  # below that of any likelihood
+
+
+@kernel(allocates=False)
+def _look_up(meanings: np.ndarray, codes: np.ndarray, blocks: np.ndarray) -> None:
+    for block in range(len(blocks)):
+        for lane in range(LANES):
+            for state in range(meanings.shape[1]):
+                blocks[block, state, lane] = meanings[codes[block, lane], state]
 
 
 class Partition:
@@ -33,12 +42,10 @@ class Partition:
         tips = self.regions["tips"]
         meanings = np.zeros((len(self.patterns.allowed), tips.shape[2]), tips.dtype)
         meanings[:, : self.states] = self.patterns.allowed
-        codes = np.full(tips.shape[1] * LANES, self.states)  # the code that allows every state
-        codes[self._constants] = np.arange(self.states)[: len(codes[self._constants])]
-        tips[0, :, : self.states] = 1
-        for tip, row in zip(tips[1:], self.patterns.codes, strict=True):
-            codes[: self.count] = row
-            tip[:] = meanings.take(codes.reshape(-1, LANES), axis=0).transpose(0, 2, 1)
+        codes = np.full((len(tips), tips.shape[1] * LANES), self.states, self.patterns.codes.dtype)  # any state
+        codes[1:, : self.count] = self.patterns.codes
+        codes[1:, self._constants] = np.arange(self._constants.stop - self._constants.start)
+        _look_up(meanings, codes.reshape(-1, LANES), tips.reshape(-1, *tips.shape[2:]))
 
     def set_weights(self, weights: np.ndarray) -> None:
         self.weights = weights

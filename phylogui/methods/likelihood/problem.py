@@ -17,7 +17,7 @@ _MOST_SITES_IN_SINGLE_PRECISION = 50_000  # rounding errors add up over the site
 
 @dataclass(frozen=True, eq=False)
 class Patterns:
-    """The distinct sites of one partition, as `codes` (taxa × patterns) with the states that each code has `allowed`."""
+    """The distinct sites of one partition, as `codes` (taxa × patterns), and the states `allowed` by each code."""
 
     codes: np.ndarray
     allowed: np.ndarray

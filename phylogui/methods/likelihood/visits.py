@@ -18,8 +18,8 @@ from phylogui.runtime.jit import inlined, kernel, step
 class Reach(NamedTuple):
     """How hard a climb looks.
 
-    A subtree is tried at up to `targets` places within `radius` branches, each at most `slack` times its own noise worse
-    by parsimony; an interchange may be `swap_slack` times that. A move within `margin` of the log-likelihood gets a
+    A subtree is tried at up to `targets` places within `radius` branches, each at most `slack` times its own noise
+    worse by parsimony; an interchange may be `swap_slack` times that. A move within `margin` of the log-likelihood gets a
     fuller fit, and is made if it gains `least_gain`.
     """
 

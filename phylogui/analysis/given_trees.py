@@ -1,0 +1,45 @@
+"""Trees that a user gives in the settings, checked against the taxa of the data."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from phylogui.data.alignment import repeated
+from phylogui.data.tree import Tree
+from phylogui.formats.newick import parse_newick
+from phylogui.runtime.errors import Refusal, listed
+
+
+def given_trees(newick: str, names: Sequence[str], role: str, partial: bool = False) -> list[Tree]:
+    """With the tips spelled as the data's `names`. A `partial` tree may lack some. `role` begins each message."""
+    if not newick.strip():
+        raise Refusal("There is no tree to work on. Open or build one, and choose it.")
+    trees = parse_newick(newick)
+    roles = [role] if len(trees) == 1 else [f"Tree {number:,}" for number in range(1, len(trees) + 1)]
+    return [_matched(tree, names, own, partial) for tree, own in zip(trees, roles, strict=True)]
+
+
+def given_tree(newick: str, names: Sequence[str], role: str, partial: bool = False) -> Tree:
+    first, *others = given_trees(newick, names, role, partial)
+    if others:
+        raise Refusal(f"{role} must be one tree, but there are {len(others) + 1:,}. Keep the one that you mean.")
+    return first
+
+
+def _matched(tree: Tree, names: Sequence[str], role: str, partial: bool) -> Tree:
+    """Many programs write a blank as an underscore, so the two match where that leaves no doubt."""
+    loose = [name.replace(" ", "_") for name in names]
+    doubtful, exact = set(repeated(loose)), set(names)
+    spelling = {key: name for key, name in zip(loose, names, strict=True) if key not in doubtful}
+    labels = list(tree.labels)
+    for tip in tree.tips.tolist():
+        if labels[tip] not in exact:
+            labels[tip] = spelling.get(labels[tip].replace(" ", "_"), labels[tip])
+    tree = replace(tree, labels=tuple(labels))
+    if twice := repeated(tree.tip_names):
+        raise Refusal(f"{role} has more than one tip named {listed(twice)}. Give each tip the name of one sequence.")
+    extra, lacking = sorted(set(tree.tip_names) - exact), [] if partial else sorted(exact - set(tree.tip_names))
+    problems = [f"has {listed(extra)}, which the alignment lacks"] * bool(extra)
+    problems += [f"lacks {listed(lacking)}"] * bool(lacking)
+    if problems:
+        raise Refusal(f"{role} {', and '.join(problems)}. Give both the same taxa, with the same spelling.")
+    return tree

@@ -1,0 +1,88 @@
+"""What a fitted tree and model say, as the values, arrays and summary of a result."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from phylogui.analysis.likelihood.setup import Setup
+from phylogui.analysis.result import Result
+from phylogui.data.tree import Tree
+from phylogui.methods.likelihood.exact import site_values
+from phylogui.methods.likelihood.layout import LONGEST_BRANCH
+from phylogui.methods.likelihood.problem import Problem
+from phylogui.methods.likelihood.selection import information_scores
+from phylogui.methods.topology import Topology
+from phylogui.models.partition_text import column_text
+from phylogui.runtime.errors import listed
+
+Row = dict[str, Any]
+
+
+def number(value: float, decimals: int = 3) -> str:
+    return f"{value:,.{decimals}f}".replace("-", "−")
+
+
+def fitted_result(
+    title: str, setup: Setup, problem: Problem, topology: Topology, tree: Tree, table: Sequence[Row] = ()
+) -> Result:
+    """`problem` has all the taxa, and `tree` is the `topology` as the user will see it."""
+    sites, parts = site_values(problem, topology), setup.parts
+    value, partition_of_site = float(sites.log_likelihoods.sum()), _partition_of_site(problem)
+    parameters = problem.parameter_count + branch_count(tree)
+    entries = list(_partition_entries(setup, problem, np.bincount(partition_of_site, sites.log_likelihoods)))
+    values = {
+        "log_likelihood": value,
+        "model": ", ".join(entry["model"] for entry in entries),
+        "fitted": ", ".join(entry["fitted"] for entry in entries),
+        "tree_length": float(np.nansum(tree.length[1:])),
+        "length_unit": f"substitutions per {'codon' if all(p.sites.kind == 'codon' for p in parts) else 'site'}",
+        "parameters": parameters,
+        **information_scores(value, parameters, problem.sites),
+        "partitions": entries,
+        **({"criterion": setup.settings.criterion, "table": list(table)} if table else {}),
+    }
+    column_rates = np.zeros(setup.alignment.column_count)
+    for place, part in enumerate(parts):
+        rates = sites.rates[partition_of_site == place]
+        column_rates[part.columns] = rates.repeat(len(part.columns) // len(rates))
+    arrays = {
+        "site_columns": np.concatenate([part.site_columns for part in parts]),
+        "site_partitions": partition_of_site,
+        "site_log_likelihoods": sites.log_likelihoods[None],
+        "column_rates": column_rates,
+    }
+    name = values["model"] if len(parts) == 1 else f"{len(parts)} partitions"
+    return Result(setup.settings, f"{title}, {name}", tree, (), values, arrays, tuple(_summary(values, tree)))
+
+
+def branch_count(tree: Tree) -> int:
+    """The two branches at a root count as one."""
+    return tree.node_count - 1 - int(tree.child_count[0] == 2)
+
+
+def _partition_of_site(problem: Problem) -> np.ndarray:
+    return np.repeat(np.arange(len(problem.models)), problem.site_counts.astype(int))
+
+
+def _partition_entries(setup: Setup, problem: Problem, values: np.ndarray) -> Iterator[Row]:
+    for part, model, speed, value in zip(setup.parts, problem.models, problem.speeds, values, strict=True):
+        facts = {"columns": column_text(part.columns), "sites": len(part.site_columns), "log_likelihood": float(value)}
+        yield {**model.describe(), "name": part.name, "model": model.name, "rate": float(speed), **facts}
+
+
+def _summary(values: Row, tree: Tree) -> Iterator[str]:
+    yield f"Log-likelihood: {number(values['log_likelihood'])}"
+    chosen = {row["partition"] for row in values.get("table", ())}
+    for entry in values["partitions"]:
+        many = len(values["partitions"]) > 1
+        heading = f"{entry['name']} ({entry['sites']:,} sites, rate {entry['rate']:.3g})" if many else "Model"
+        how = f", chosen by {values['criterion'].upper().replace('CC', 'Cc')}" if entry["name"] in chosen else ""
+        named = {"kappa": "kappa", "dn_ds": "dN/dS", "alpha": "alpha", "invariant": "invariant share"}
+        details = [f"{label} {entry[key]:.3g}" for key, label in named.items() if key in entry]
+        yield "; ".join([f"{heading}: {entry['model']}{how}", *details])
+    yield f"Tree length: {values['tree_length']:.4g} {values['length_unit']}"
+    yield f"BIC: {number(values['bic'], 2)}; AICc: {number(values['aicc'], 2)}; {values['parameters']:,} parameters"
+    if len(saturated := np.flatnonzero(np.isclose(tree.length, LONGEST_BRANCH, rtol=1e-3))):
+        names = [min(tree.clade_names(node)) for node in saturated]
+        yield f"The branch to {listed(names)} is as long as is allowed: these sequences may be unrelated or misaligned."

@@ -1,0 +1,97 @@
+"""From an alignment and the settings to a likelihood problem, with everything checked before any work starts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from phylogui.analysis.likelihood.requests import Request, request_for
+from phylogui.analysis.likelihood.settings import AUTO, LikelihoodSettings, ModelChoice
+from phylogui.data.alignment import Alignment
+from phylogui.methods.likelihood.problem import Patterns, Problem
+from phylogui.models.model import Model, bind
+from phylogui.models.partition_text import column_text
+from phylogui.models.partitions import REGION_BIAS, Partition, partitions_of
+from phylogui.models.sites import Sites, encode
+from phylogui.models.spec import ModelSpec, parse_model
+from phylogui.runtime.errors import Refusal
+from phylogui.runtime.progress import Progress
+
+
+class Part(NamedTuple):
+    name: str
+    columns: np.ndarray
+    sites: Sites
+    request: Request
+
+    @property
+    def site_columns(self) -> np.ndarray:
+        """The first column of each site."""
+        return self.columns[:: 3 if self.sites.kind == "codon" else 1]
+
+
+class Setup:
+    def __init__(self, settings: LikelihoodSettings, alignment: Alignment, progress: Progress) -> None:
+        if alignment.taxon_count < 3:
+            raise Refusal("Likelihood needs at least three sequences. For two, compute their distance.")
+        self.settings, self.alignment = settings, alignment
+        partitions = partitions_of(alignment, settings.partition_by, settings.partitions)
+        self.parts = [self._part(partition, partitions) for partition in partitions]
+        self.models = tuple(self._first_model(part, progress) for part in self.parts)
+        if settings.partition_by == "regions":
+            progress.log(REGION_BIAS)
+
+    @property
+    def chooses(self) -> bool:
+        return any(part.request.matrices for part in self.parts)
+
+    def _part(self, partition: Partition, all_of_them: Sequence[Partition]) -> Part:
+        settings, choosing = self.settings, isinstance(self.settings, ModelChoice)
+        request = request_for(partition.model or settings.model, partition.kind, choosing and not partition.model)
+        if not _suits(request, partition) and any(_suits(request, other) for other in all_of_them):
+            request = request_for(AUTO, partition.kind)  # in mixed data, the named model is for the type that it fits
+        code = partition.genetic_code or settings.genetic_code
+        try:
+            sites = encode(self.alignment, request.kind, code, partition.columns if len(all_of_them) > 1 else None)
+        except Refusal as refusal:
+            raise Refusal(f"Partition '{partition.name}': {refusal}" if len(all_of_them) > 1 else refusal) from None
+        return Part(partition.name, partition.columns, sites, request)
+
+    def _first_model(self, part: Part, progress: Progress) -> Model:
+        """The given model, or the one that a choice starts from."""
+        spec = part.request.fixed or replace(part.request.matrices[0], variation="G", categories=4)
+        if spec.ascertained and part.sites.constant.any():
+            columns = column_text(part.site_columns[part.sites.constant]).split()
+            raise Refusal(
+                f"+ASC is for data without constant columns, but {part.sites.constant.sum():,} here may be constant "
+                f"({' '.join(columns[:6])}{' and more' * (len(columns) > 6)}). Leave them out, or leave out +ASC."
+            )
+        if not any(other.sites.constant.any() for other in self.parts if other.sites.kind == part.sites.kind):
+            spec = self._for_variable_columns(spec, part, progress)
+        return bind(spec, part.sites, self.settings.rate_matrix)
+
+    def _for_variable_columns(self, spec: ModelSpec, part: Part, progress: Progress) -> ModelSpec:
+        where = f" in '{part.name}'" if len(self.parts) > 1 else ""
+        if not part.request.fixed:
+            progress.log(f"No column is constant{where}, as in SNPs or morphology, so the models have +ASC.")
+            return replace(spec, ascertained=True)
+        if not spec.ascertained:
+            progress.log(f"No column is constant{where}. If such columns were left out, the lengths need +ASC.")
+        return spec
+
+    def problem(self, rows: np.ndarray | slice = slice(None)) -> Problem:
+        return Problem.of([Patterns.of(part.sites, rows) for part in self.parts], self.models)
+
+    def as_fitted(self, values: Mapping[str, Any]) -> tuple[tuple[Model, ...], np.ndarray]:
+        """The models and speeds of an earlier result, with the parameters free that were free in it."""
+        models = []
+        for part, entry in zip(self.parts, values["partitions"], strict=True):
+            fitted = parse_model(entry["fitted"])
+            free = bind(part.request.fixed or parse_model(entry["model"]), part.sites, self.settings.rate_matrix)
+            models.append(free.started_from(bind(fitted, part.sites, self.settings.rate_matrix)))
+        return tuple(models), np.array([entry["rate"] for entry in values["partitions"]])
+
+
+def _suits(request: Request, partition: Partition) -> bool:
+    return request.kind == partition.kind or (request.kind, partition.kind) == ("codon", "dna")

@@ -1,0 +1,37 @@
+"""The trees one interchange away, with the log-likelihood of each pattern: what the quick kinds of support resample."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from phylogui.methods.likelihood.climber import Climber
+from phylogui.methods.likelihood.guide import BROKEN_CONSTRAINT
+from phylogui.methods.likelihood.interchange import extra_steps, try_swap, undo_swap
+from phylogui.methods.likelihood.problem import Patterns
+
+
+def neighbours(climber: Climber, ports: np.ndarray, worth: float) -> Iterator[tuple[int, int, float]]:
+    """Put the engine on each allowed neighbour in turn, and yield the port, which interchange, and the log-likelihood.
+
+    Only those that reach `worth` with the inner branch alone get their other four branches fitted.
+    """
+    engine = climber.engine
+    for port in ports.tolist():
+        allowed = [extra_steps(climber.fitch, engine.back, port, which) < BROKEN_CONSTRAINT / 2 for which in (0, 1)]
+        for which in np.flatnonzero(allowed).tolist():
+            if climber.progress.stopping:
+                return
+            value, lengths = try_swap(engine, port, which, worth, 0.005)
+            yield port, which, value
+            undo_swap(engine, port, which, lengths)
+
+
+def resampled_weights(partitions: Sequence[Patterns], replicates: int, rng: np.random.Generator) -> np.ndarray:
+    """Patterns × replicates: how often each is drawn, within its partition."""
+    weights = np.empty((replicates, sum(len(patterns.weights) for patterns in partitions)), np.float32)
+    for row in weights:
+        draws = [rng.choice(part.pattern_of_site, len(part.pattern_of_site)) for part in partitions]
+        row[:] = np.concatenate(
+            [np.bincount(d, minlength=len(p.weights)) for d, p in zip(draws, partitions, strict=True)]
+        )
+    return weights.T
