@@ -35,7 +35,7 @@ _MARK = re.compile(rf"([(),;]|\Z)((?:\s++|{COMMENT})*+(?:{_QUOTED_LABEL})?(?:[^(
 _LABEL_START = re.compile(rf"((?:\s++|{COMMENT})*+)({_QUOTED_LABEL})?")
 _COMMENT = re.compile(COMMENT)
 _PAML_MARK = r"[#$@]\s?[\d.]++"
-_AFTER_COLON = re.compile(rf"\s*+({NUMBER})?\s*+({_PAML_MARK}|\{{[^}}]*+\}})?\s*+")
+_AFTER_COLON = re.compile(rf"\s*+(?:({NUMBER})|-?(?i:nan)|NA)?\s*+({_PAML_MARK}|\{{[^}}]*+\}})?\s*+")
 _ENDING_MARK = re.compile(rf"(?:^|(?<=\s)){_PAML_MARK}$")
 _BEFORE_TREE = re.compile(rf"((?:\s++|;|{COMMENT})*+)(?:(?i:tree\s++)?([\w.-]++)[ \t=:]++(?=\([^\n;]*+;))?")
 _COUNT_LINE = re.compile(r"\s*+(?:\d{1,9}[ \t]++)?(\d{1,9})[ \t]*+\n")

@@ -1,7 +1,6 @@
 """PHYLIP alignments. The file does not say how it is laid out, so every reading is tried against the header."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
@@ -224,6 +223,9 @@ def _wrong_length(reading: _Reading, body: _Body) -> str:
 
 def _mismatch(best: _Reading | None, body: _Body) -> str:
     advice = "Correct the header, or get the whole file."
+    plain = _interleaved(body)
+    if plain and len(set(map(len, plain.rows))) == 1 and not _fits(plain, body):
+        return f"{_wrong_length(plain, body)} {advice}"
     counts = {len(body.lines), sum(not line[0].isspace() for line in body.lines)}
     counts |= {count for count in range(max(body.taxa - 3, 1), body.taxa + 4) if len(body.lines) < 100_000}
     for count in sorted(counts - {body.taxa, 0}):
@@ -233,9 +235,6 @@ def _mismatch(best: _Reading | None, body: _Body) -> str:
                 return f"The header promises {body.taxa:,} sequences, but there are {count:,}. {advice}"
     if not best:
         return f"The header promises {body.taxa:,} sequences, but only {len(body.lines):,} lines follow. {advice}"
-    plain = _interleaved(body)
-    if plain and len(Counter(map(len, plain.rows))) == 1 and not _fits(plain, body):
-        best = plain
     return f"{_wrong_length(best, body)} {advice} Put two blanks between each name and its sequence."
 
 

@@ -3,8 +3,10 @@
 import importlib
 import re
 from dataclasses import replace
+from itertools import islice
 
 from phylogui.data.contents import Contents
+from phylogui.formats.newick import COMMENT
 from phylogui.formats.source import excerpt
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
@@ -13,6 +15,8 @@ PIR_START = r">(?:P1|F1|D[LC1]|R[LC]|N[13]|XX);[^*]*+\*"
 
 _HEAD = 1 << 20
 _MOST_TITLE_LINES = 50
+# PAML's first line, unless it is PHYLIP's, and a row follows whose name starts with a bracket.
+_TREE_COUNT = r"(?:\d++[ \t]++)?\d++[ \t]*+\n\s*+(?!\S++ {2,}+(?:0\.0 \d|[A-Z\d?*-]++\n))"
 # The module that reads each format, and its first line. The first match counts.
 _STARTS = {
     "pir": PIR_START,
@@ -23,12 +27,12 @@ _STARTS = {
     "phyloxml": r"<[?!A-Za-z]",
     "genbank": r"LOCUS\s+\S|ID   \S",
     "msf": r"(?:.*\s)?MSF:.*(?:\.\.|Check:)|Name:\s*\S+.*\sLen:",
-    "newick": r"(?:(?:\d+[ \t]+)?\d+[ \t]*\n\s*)?(?:\[[^\]]*+\]\s*+)*+\((?![^,()\n]*\)[ \t]+\w+ \w)"
+    "newick": rf"(?:{_TREE_COUNT})?(?:{COMMENT}\s*+)*+\((?![^,()\n]*+\)[ \t]++\w++ \w)"
     r"|(?i:tree\s+)?[\w.-]++[ \t=:]++\([^\n;,]*+,[^\n;]*+;",
     "phylip": r"\d+[ \t]+\d+(?:[ \t]+[A-Za-z0-9]{1,3})*[ \t]*\n",
     "phylip_distances": r"\d+[ \t]*\n",
-    "clustal": r"(?i)clustal(?![^\n]*\n\s*[>(#])(?![^\n]*\n\s*\d+\s+\d+\s)"
-    r"|(?:.{0,60}(?:multiple sequence alignment|in clustal ?w? format)|msaprobs|probcons).*\n\s*[^\s>(#\d]",
+    "clustal": r"CLUSTAL\b.*alignment|(?i:clustal)(?![^\n]*\n\s*[>(#])(?![^\n]*\n\s*\d+\s+\d+\s)"
+    r"|(?i:.{0,60}(?:multiple sequence alignment|in clustal ?w? format)|msaprobs|probcons).*\n\s*[^\s>(#\d]",
 }
 _OTHER_FORMATS = {
     r"@.*\n.*\n\+": "It holds sequencing reads (FASTQ). Assemble them first, and open the result as FASTA.",
@@ -42,25 +46,34 @@ def read_any(text: str, progress: Progress) -> Contents:
     if not text or text.isspace():
         raise Refusal("It is empty. Choose a file that holds sequences, trees or distances.")
     head = text[:_HEAD]
-    for number, line in enumerate(re.finditer(r"\S.*", head)):
-        if number > _MOST_TITLE_LINES:
-            break
-        module = _format_at(head, line.start())
-        if module == "newick" and number and not re.search(r"\)[^\n();]*+;", text[-_HEAD:]):
-            continue  # only a line of prose that starts with a bracket
-        if module:
-            data = "\n" * head.count("\n", 0, line.start()) + text[line.start() :]  # keeps the line numbers
-            contents = importlib.import_module(f"phylogui.formats.{module}").read(data, progress)
-            title = () if module in ("msf", "genbank") else _title_remarks(head[: line.start()])
-            return replace(contents, remarks=(*title, *contents.remarks))
+    first, *later = [line.start() for line in islice(re.finditer(r"\S.*", head), _MOST_TITLE_LINES)] or [0]
+    if module := _format_at(head, first):
+        return _read_from(text, first, module, progress)
     from phylogui.formats import csv_distances
 
-    if contents := csv_distances.read_if_table(text):
-        return contents
-    raise Refusal(
+    refusal = Refusal(
         f"It starts with {excerpt(head)}, which is no format that PhyloGUI knows. Save it as FASTA, PHYLIP, NEXUS, "
         "Clustal, MEGA, Stockholm, MSF, PIR, GenBank, Newick, phyloXML, or a distance matrix in CSV."
     )
+    if not re.search(r"(?m)^[ \t]*+\d++[ \t]*+(?:\d++[ \t]*+)?$", head[: later[-1] if later else 0]):  # PHYLIP's header
+        try:
+            if contents := csv_distances.read_if_table(text):
+                return contents
+        except Refusal as table_refusal:
+            refusal = table_refusal
+    for start in later:
+        module = _format_at(head, start)
+        # A line of prose may start with a bracket too.
+        if module and (module != "newick" or re.search(r"\)[^\n();]*+;|\)[\d\s.:]*+\Z", text[-_HEAD:])):
+            return _read_from(text, start, module, progress)
+    raise refusal
+
+
+def _read_from(text: str, start: int, module: str, progress: Progress) -> Contents:
+    title = () if module in ("msf", "genbank") else _title_remarks(text[:start])
+    data = "\n" * text.count("\n", 0, start) + text[start:]  # keeps the line numbers
+    contents = importlib.import_module(f"phylogui.formats.{module}").read(data, progress)
+    return replace(contents, remarks=(*title, *contents.remarks))
 
 
 def _format_at(head: str, position: int) -> str | None:
@@ -71,6 +84,8 @@ def _format_at(head: str, position: int) -> str | None:
 
 
 def _title_remarks(title: str) -> tuple[str, ...]:
-    if data := re.search(r"(?m)^\s*+[A-Za-z?-]{20,}+\s*$|^[^\n)]*+\)[^\n]*;\s*$", re.sub(r"(?m)^\s*+-+$", "", title)):
+    if data := re.search(
+        r"(?m)^[ \t]*+[A-Za-z?-]{20,}+[ \t]*+$|^[^\n)]*+\)[^\n;]*+;[ \t]*+$", re.sub(r"(?m)^[ \t]*+-+$", "", title)
+    ):
         raise Refusal(f"It starts in the middle of its data, with {excerpt(data[0])}. Restore its first line.")
     return (f"The text before the data was left out: {excerpt(title)}.",) if title.strip() else ()

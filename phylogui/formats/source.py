@@ -13,6 +13,7 @@ from phylogui.runtime.progress import Progress
 
 _BLOCK = 1 << 20  # fits the cache
 _GZIP = b"\x1f\x8b"
+_BEST_PACKING = 1032  # the most that deflate can shrink anything
 _NOT_TEXT = {
     b"PK\x03\x04": "It is a zip archive or an Office document. Unpack it, or save it as plain text or CSV.",
     b"\xd0\xcf\x11\xe0": "It is an Office document. Save it as plain text or CSV.",
@@ -28,7 +29,11 @@ def blocks_of(file: BufferedReader, progress: Progress) -> Iterator[bytes]:
     """The unpacked contents of a text file, piece by piece."""
     size = os.fstat(file.fileno()).st_size
     limits.require_within(size, limits.MAX_BYTES, "bytes")
-    stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file
+    is_packed = file.peek(2).startswith(_GZIP)
+    if is_packed and size > 4:
+        declared = _declared_size(file, size)
+        limits.require_within(declared, limits.MAX_BYTES, "bytes when unpacked (unless its download was cut off)")
+    stream = gzip.GzipFile(fileobj=file) if is_packed else file
     total = 0
     try:
         while block := stream.read(_BLOCK):
@@ -41,6 +46,14 @@ def blocks_of(file: BufferedReader, progress: Progress) -> Iterator[bytes]:
             yield block
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise Refusal("It is a damaged or incomplete gzip file. Download or pack it again.") from None
+
+
+def _declared_size(file: BufferedReader, size: int) -> int:
+    """What the last four bytes of a gzip file say, if that can be true: one that is cut off ends in anything."""
+    file.seek(-4, os.SEEK_END)
+    declared = int.from_bytes(file.read(4), "little")
+    file.seek(0)
+    return declared if declared <= size * _BEST_PACKING else 0
 
 
 def _require_text(head: bytes) -> None:

@@ -78,7 +78,7 @@ def _table(block: Block, taxa: Names, symbols: Symbols, remarks: list[str]) -> t
             remarks.append(wrong_length(names, rows, width))
     if is_transposed or not has_labels:
         names = [str(number) for number in range(1, len(cells) + 1)]
-        return taxa.names if len(taxa.names) == len(cells) else names, cells
+        names = taxa.names if len(taxa.names) == len(cells) else names
     return [taxa.spelling(name) or "unnamed" for name in names], cells
 
 

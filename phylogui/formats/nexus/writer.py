@@ -100,7 +100,8 @@ def _format(alignment: Alignment) -> str:
     if alignment.kind == "mixed":
         parts = ",".join(f"{alphabet.kind}:{start + 1}-{stop}" for alphabet, start, stop in _runs(alignment))
         # Programs that lack mixed data read it all as morphology, if they are told the symbols.
-        letters = "".join(s for s in symbols_in(alignment.cells) if "A" <= s <= "Z" and s not in states)
+        used = symbols_in(alignment.cells) + "".join("".join(alphabet.sets) for alphabet in alignment.alphabets)
+        letters = "".join(sorted({symbol for symbol in used if "A" <= symbol <= "Z"} - set(states)))
         return f'datatype=mixed({parts}){case} symbols="{states}{letters}"'
     if alignment.kind == "standard":
         return f'datatype=standard{case} symbols="{states}"'
