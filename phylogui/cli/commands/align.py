@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     paths = [arguments.file, *filter(None, [arguments.add])]
     require_writable(arguments.output, "alignment", inputs=paths)
-    alignment, *added = (_read(path) for path in paths)
+    alignment, *added = (_read(path, progress) for path in paths)
     options = AlignOptions(arguments.by, arguments.code, arguments.strategy, not arguments.keep_strands)
     with about(paths[-1]):
         result = with_added(alignment, added[0], options, progress) if added else aligned(alignment, options, progress)
@@ -40,8 +40,8 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     )
 
 
-def _read(path: Path) -> Alignment:
-    alignment = read_alignment(path)
+def _read(path: Path, progress: Progress) -> Alignment:
+    alignment = read_alignment(path, progress)
     if found := [fault for fault in faults(alignment) if fault.kind != "unaligned"]:
         problems = " ".join(f"{fault.problem} {fault.remedy}" for fault in found)
         raise Refusal(f"{path}: {problems} 'phylogui prepare --repair' does this, and aligns.")

@@ -92,7 +92,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     _require_consistent(arguments)
     if arguments.output:
         require_writable(arguments.output, "alignment", inputs=arguments.files)
-    originals = [read_alignment(path) for path in arguments.files]
+    originals = [read_alignment(path, progress.part(0, 0)) for path in arguments.files]
     source = ", ".join(map(str, arguments.files[:3])) + (", …" if arguments.files[3:] else "")
     names = [name for gene in originals for name in gene.names]
     with about(source):

@@ -111,7 +111,7 @@ class DataMenu(QMenu):
 
             def work(alignment: Alignment, progress: Progress) -> Alignment:
                 for path in paths:
-                    alignment = with_added(alignment, read_alignment(path), options, progress)
+                    alignment = with_added(alignment, read_alignment(path, progress), options, progress)
                 return alignment
 
             self._editing.apply("Add sequences", work, dataset)
