@@ -36,10 +36,12 @@ class Key:
         colors = self._style.colors
         y = top + 4 + _LINE / 2
         marks: list[Mark] = [Boxes(np.array([[0, top, self._width + 1, top + self.height + 1]]), colors.paper)]
-        marks += (scale := self._scale_bar(y, length_per_pixel))
-        text, x, *_ = next(mark for mark in scale if isinstance(mark, Text))
-        if hint and (start := self._width - MARGIN - text_width(hint, _SIZE)) > x + text_width(text, _SIZE) + 12:
-            marks.append(Text(hint, start, y, _SIZE, colors.accent))
+        hint_start = self._width - MARGIN - text_width(hint, _SIZE)
+        if hint and hint_start > self._width / 2:
+            marks.append(Text(hint, hint_start, y, _SIZE, colors.accent))
+            marks += self._scale_bar(y, length_per_pixel, hint_start - 10)
+        else:
+            marks += self._scale_bar(y, length_per_pixel, self._width)
         if self._limits:
             marks += self._ramp(y := y + _LINE, *self._limits)
         for line, x, color, meaning in self._swatches:
@@ -48,17 +50,17 @@ class Key:
         y += _LINE * self._swatch_lines
         return marks + [Text(line, MARGIN, y + _LINE * n, _SIZE, colors.muted) for n, line in enumerate(self._lines, 1)]
 
-    def _text(self, text: str, x: float, y: float) -> Text:
-        return Text(elided(text, _SIZE, self._width - x - 2), x, y, _SIZE, self._style.colors.ink)
+    def _text(self, text: str, x: float, y: float, end: float | None = None) -> Text:
+        return Text(elided(text, _SIZE, (end or self._width) - x - 2), x, y, _SIZE, self._style.colors.ink)
 
-    def _scale_bar(self, y: float, length_per_pixel: float) -> list[Mark]:
+    def _scale_bar(self, y: float, length_per_pixel: float, end: float) -> list[Mark]:
         if not length_per_pixel:
-            return [self._text("Cladogram: branches are not to scale", MARGIN, y)]
-        length = round_below(length_per_pixel * min(_LONGEST_BAR, self._room / 3))
+            return [self._text("Cladogram: branches are not to scale", MARGIN, y, end)]
+        length = round_below(length_per_pixel * min(_LONGEST_BAR, self._room / 4))
         left, right = MARGIN, MARGIN + length / length_per_pixel
         bar = np.array([[left, y, right, y], [left, y - 3, left, y + 3], [right, y - 3, right, y + 3]])
         number = f"{length:,.0f}" if 1 <= length < 1e9 else f"{length:g}"
-        label = self._text(f"{number} {self._style.length_unit}".strip(), right + 7, y)
+        label = self._text(f"{number} {self._style.length_unit}".strip(), right + 7, y, end)
         return [Lines(bar, self._style.colors.ink, self._style.line_width), label]
 
     def _ramp(self, y: float, least: float, most: float) -> Iterator[Mark]:

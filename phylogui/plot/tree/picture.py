@@ -91,17 +91,18 @@ class TreePicture:
         return Scene(view.width, view.height + key.height, self.style.colors.paper, marks, unplaced)
 
     def _bands(self, frame: Frame, selected: np.ndarray) -> Iterator[Mark]:
-        """A tint behind each run of selected rows."""
+        """A tint behind each run of selected rows, which is stronger and at least three pixels tall if they are low."""
         rows, colors = frame.rows, self.style.colors
         edges = np.flatnonzero(np.diff(selected[self.tree.tips[rows.start : rows.stop]], prepend=0, append=0))
         top, bottom = frame.y(edges + rows.start).reshape(-1, 2).T
-        corners = np.column_stack([0 * top, top, 0 * top + frame.view.width, np.maximum(bottom, top + 1)])
-        yield Boxes(corners, colors.faded(colors.accent, 0.13))
+        corners = np.column_stack([0 * top, top, 0 * top + frame.view.width, np.maximum(bottom, top + 3)])
+        yield Boxes(corners, colors.faded(colors.accent, 0.13 if frame.row_height > 4 else 0.3))
 
     def _branches(self, frame: Frame, selected: np.ndarray) -> Iterator[Mark]:
         colors, width = self.style.colors, self.style.line_width if frame.row_height > 4 else 1.0
         steps, chosen = self._ramp_steps[frame.nodes], selected[frame.nodes]
-        yield Lines(frame.lines((steps < 0) & ~chosen), colors.ink, width)
+        ink = colors.ink if frame.row_height > 2 else colors.muted  # lines that touch would make a black mass
+        yield Lines(frame.lines((steps < 0) & ~chosen), ink, width)
         yield Lines(frame.lines((steps < 0) & chosen), colors.accent, width * 1.4)
         for step in np.unique(steps[steps >= 0]).tolist():
             yield Lines(frame.lines(steps == step), ramp(step / (RAMP_STEPS - 1)), width * 1.4)
