@@ -1,5 +1,7 @@
 """Running what a project has left unfinished."""
 
+from functools import partial
+
 from phylogui.analysis.project.model import Outcome, Queued
 from phylogui.analysis.run import run
 from phylogui.runtime.progress import Progress
@@ -7,8 +9,9 @@ from phylogui.runtime.progress import Progress
 
 def finish(entry: Queued | Outcome, progress: Progress) -> Outcome:
     """The entry to put in the project: it takes the place of a queued analysis, and goes beside a stopped one."""
+    outcome = partial(Outcome, parent=entry.parent, style=entry.style, data=entry.data)
     if isinstance(entry, Queued):
-        result, lineage = run(entry.data, entry.settings, progress), {"id": entry.id}
-    else:
-        result, lineage = run(entry.data, entry.result.settings, progress, entry.result), {"resumes": entry.id}
-    return Outcome(name=result.title, parent=entry.parent, style=entry.style, data=entry.data, result=result, **lineage)
+        result = run(entry.data, entry.settings, progress)
+        return outcome(name=result.title, result=result, id=entry.id)
+    result = run(entry.data, entry.result.settings, progress, entry.result)
+    return outcome(name=result.title, result=result, resumes=entry.id)

@@ -93,7 +93,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     if arguments.output:
         require_writable(arguments.output, "alignment", inputs=arguments.files)
     originals = [read_alignment(path, progress.part(0, 0)) for path in arguments.files]
-    source = ", ".join(map(str, arguments.files[:3])) + (", …" if arguments.files[3:] else "")
+    source = Path(f"{arguments.files[0]} and the other genes") if arguments.files[1:] else arguments.files[0]
     names = [name for gene in originals for name in gene.names]
     with about(source):
         taxa.rows_named(names, [*arguments.reverse, *arguments.keep, *arguments.drop, *dict(arguments.rename)])
@@ -136,7 +136,7 @@ def _finish(alignment: Alignment, is_changed: bool, arguments: argparse.Namespac
     lines += map(_finding_line, findings) if findings else ["The check found nothing wrong."]
     if arguments.find is not None:
         found = _found(alignment, arguments.find, progress)
-        values, lines = values | found.values, [*lines, str(found.text)]
+        values, lines = {**values, **found.values}, [*lines, str(found.text)]
     return Report(values, "\n".join(lines))
 
 

@@ -15,7 +15,8 @@ class ColumnsDialog(FormDialog):
         super().__init__(parent, "Leave Out Columns", "A column goes if any of these applies to it.", "Leave out")
         self._alignment = alignment
         self._task: Task | None = None
-        self.by_gaps = QCheckBox("&more than", checked=True)
+        self.by_gaps = QCheckBox("&more than")
+        self.by_gaps.setChecked(True)
         self.percent = QSpinBox(minimum=0, maximum=100, value=50, singleStep=10, suffix="%")
         self.percent.setAccessibleName("Share of gaps")
         self.listed = QLineEdit(placeholderText=", ".join(["such as 1-40, 97", *list(alignment.charsets)[:1]]))

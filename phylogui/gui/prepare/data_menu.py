@@ -64,8 +64,9 @@ class DataMenu(QMenu):
     def _update(self) -> None:
         for action, condition in self._conditions.items():
             action.setEnabled(self._editing.is_free and bool(condition()))
+        alignment = self._editing.alignment
         for kind, action in self._types.items():
-            action.setChecked(bool(alignment := self._editing.alignment) and alignment.kind == kind)
+            action.setChecked(alignment is not None and alignment.kind == kind)
 
     def _holds(self, *kinds: str) -> bool:
         alignment = self._editing.alignment

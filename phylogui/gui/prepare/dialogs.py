@@ -89,7 +89,8 @@ class AlignDialog(FormDialog):
         self.by = choice({"auto": "Codons, if the DNA looks coding", "codons": "Codons", "residues": "Single bases"})
         self.code = code_choice()
         self.strategy = choice({"auto": "As accurate as the size allows", "fast": "Fast", "accurate": "Most accurate"})
-        self.turn = QCheckBox("&Turn round sequences from the other strand", checked=True)
+        self.turn = QCheckBox("&Turn round sequences from the other strand")
+        self.turn.setChecked(True)
         self.form.addRow("&Strategy", self.strategy)
         if is_dna:
             self.form.addRow("Align &by", self.by)
@@ -124,7 +125,8 @@ class ConcatenateDialog(FormDialog):
         )
         super().__init__(parent, "Concatenate Genes", explanation, "Concatenate")
         self._genes = {gene.id: gene for gene in genes}
-        self.list = QListWidget(dragDropMode=QListWidget.DragDropMode.InternalMove)
+        self.list = QListWidget()
+        self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.list.setAccessibleName("Genes")
         for gene in genes:
             item = QListWidgetItem(f"{gene.name}  ({counted(gene.data.taxon_count, 'taxon', 'taxa')})", self.list)

@@ -47,7 +47,8 @@ class FindingsPanel(QFrame):
         self.summary = label(role="heading")
         self._repair_all = button("Repair all", self._repair_problems, "primary")
         self._toggle = button("", self._toggle_details, "link")
-        self._details = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._details = QScrollArea(widgetResizable=True)
+        self._details.setFrameShape(QFrame.Shape.NoFrame)
         self._details.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._details.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         header = QHBoxLayout()
@@ -91,7 +92,7 @@ class FindingsPanel(QFrame):
             self._show(found)
 
         task = self._task = in_background(self, work, done)
-        task.improved.connect(lambda found: task.stopping or self._show(found))
+        task.improved.connect(lambda found: None if task.stopping else self._show(found))
 
     def _retire_buttons(self) -> None:
         for each in self._buttons:
@@ -104,7 +105,7 @@ class FindingsPanel(QFrame):
             return
         self._retire_buttons()
         self.findings = found
-        levels = Counter(finding.level for finding in found)
+        levels: Counter[str] = Counter(finding.level for finding in found)
         tally = ", ".join(counted(levels[level], level) for level in _ICONS if levels[level])
         self.summary.setText(f"Data check: {tally}")
         set_role(self, "notice" if levels["problem"] else "strip")
@@ -125,7 +126,8 @@ class FindingsPanel(QFrame):
         grid.setColumnStretch(1, 1)
         long_names = [name for name in self._checked.names if len(name) > _LONGEST_NAME] if self._checked else []
         for place, finding in enumerate(found):
-            sign = QLabel(pixmap=theme.icon(_ICONS[finding.level]).pixmap(18), toolTip=finding.level.capitalize())
+            sign = QLabel(pixmap=theme.icon(_ICONS[finding.level]).pixmap(18))
+            sign.setToolTip(finding.level.capitalize())
             sign.setAccessibleName(finding.level)
             message = label(_with_short_names(finding.message, long_names))
             message.setToolTip(tooltip(finding.message) if message.text() != finding.message else "")

@@ -47,7 +47,9 @@ class SearchBar(QFrame):
             ("Next (Enter)", "chevron-down", lambda: self._step(1)),
             ("Close (Esc)", "close", self._close),
         ):
-            tool = QToolButton(icon=theme.icon(icon), toolTip=name, autoRaise=True)
+            tool = QToolButton(autoRaise=True)
+            tool.setIcon(theme.icon(icon))
+            tool.setToolTip(name)
             tool.setAccessibleName(name)
             tool.clicked.connect(perform)
             row.addWidget(tool)

@@ -42,7 +42,7 @@ def mafft(
             (folder / _ADDED).write_bytes(b"".join(b">added%d\n%b\n" % record for record in enumerate(sequences)))
             flags += ["--add", str(folder / _ADDED)]
         _run_child(folder, flags, progress)
-        rows = (folder / _ALIGNED).read_bytes().upper().split()
+        rows = (folder / _ALIGNED).read_bytes().upper().replace(b"=", b"-").split()  # = is a new gap in an old one
     if [row.replace(b"-", b"") for row in rows] != [row.replace(b"-", b"") for row in (*onto, *sequences)]:
         raise Refusal(f"The aligner changed a sequence, so its result was not used. {_REMEDY}")
     return rows
@@ -105,7 +105,7 @@ def _align(folder: Path, flags: list[str]) -> None:
 
     threading.Thread(target=end_with_parent, daemon=True).start()
     sequences = (folder / _GIVEN).read_text().split()
-    result = pymafft.run(flags, sequences, progress=lambda line: os.write(1, f"{line}\n".encode()))
+    result = pymafft.run(flags, sequences, progress=lambda line: print(line, flush=True))
     (folder / _ALIGNED).write_text("\n".join(row.sequence for row in result))
 
 

@@ -47,7 +47,7 @@ def check(alignment: Alignment, progress: Progress) -> list[Finding]:
 
 def findings(alignment: Alignment, progress: Progress) -> Iterator[Finding]:
     """In the order in which they are best repaired, which has the quick ones first."""
-    found = set()
+    found: set[str] = set()
     for kind, look in _CHECKS.items():
         progress.check()
         if kind in _NEED_COLUMNS and (found & {"unaligned", "reversed"} or is_ragged(alignment)):
@@ -96,9 +96,7 @@ def _reversed(alignment: Alignment, progress: Progress) -> Finding | None:
     rows = sorted({row for _, gene in genes_of(alignment) for row in reversed_rows(gene, progress)})
     if not rows:
         return None
-    verbs = "is", "it matches"
-    if rows[1:]:
-        verbs = "are", "they match"
+    verbs = ("are", "they match") if rows[1:] else ("is", "it matches")
     message = f"{_named(alignment, rows)} {verbs[0]} probably reverse-complemented: {verbs[1]} the others that way."
     return Finding("reversed", "problem", message, rows, None, "Turn round", with_strands_turned)
 

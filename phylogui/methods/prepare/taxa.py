@@ -104,10 +104,10 @@ def new_names_in(table: str, names: Iterable[str]) -> dict[str, str]:
         return [(row[0], row[1]) for row in cells if row[1:] and row[1] and row[0] in present]
 
     try:
-        found = list(dict.fromkeys(max(map(pairs, "\t,;"), key=len)))
+        readings = [pairs(separator) for separator in "\t,;"]
     except csv.Error as error:
         raise Refusal(f"The table cannot be read: {error}. Save it as CSV.") from None
-    if not found:
+    if not (found := list(dict.fromkeys(max(readings, key=lambda reading: len(reading))))):
         raise Refusal("No row of the table starts with a taxon's name. Give the present name first, then the new one.")
     if twice := repeated(old for old, _ in found):
         raise Refusal(f"The table gives {listed(twice)} more than one new name. Keep one row for each.")

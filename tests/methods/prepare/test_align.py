@@ -84,6 +84,20 @@ def test_adding_keeps_every_old_column_and_moves_the_charsets():
     assert len(result.charsets["front"]) == 160
 
 
+def test_an_insertion_may_fall_inside_an_old_gap():
+    old = [
+        "XXWRFLIGADSAPLGXVKFRVGNXEVRGRAWNVLRLPXA--XRYHDLPHGISTKLDRFKCVCHWERX",
+        "XTFPSGKHTXSGQAXWKSHEGGHDTSACLPTVAVERSMLCNALLSYRREIXPSLEVNYPRLLGNAIS",
+        "XXWRFLIAADSSPLGXVKYLVGNYEVRRRAWNVLRLPWASRQRYHFLPHGISNKRDRFKTVCHXERX",
+        "XXWRFLIAADSSPLGXVKYRAGNYEVRRRAWNVLRLPWASRQRYHFLPHGISNKRDRLKTVCHXERX",
+    ]
+    new = "XLMAFPNRRGXCTSRLGXISCRXLRSTWQSMERSTATVGKRYHDLPHGISTKLDRFKCVCHWERX"
+    options = AlignOptions(strategy="fast")
+    result = with_added(of(old, alphabet=PROTEIN), Alignment.from_rows("n", [new], PROTEIN), options, Progress())
+    assert ungapped(texts(result)) == ungapped([*old, new])
+    assert texts(result.take_columns(np.flatnonzero(result.cells[1] != ord("-"))))[:4] == old
+
+
 def test_adding_to_coding_sequences_goes_by_codons():
     rows = [row[1:-1] for row in coding()]
     expected = rows[5][:92] + "-" * 6 + rows[5][98:]
