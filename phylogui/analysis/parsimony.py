@@ -64,6 +64,14 @@ Costs = Annotated[
     str,
     Option("Cost matrix", "A table of what each change of state costs in parsimony.", advanced=True, content="file"),
 ]
+Ancestors = Annotated[
+    bool,
+    Option(
+        "List ancestors",
+        "List the most parsimonious states of the ancestors, and the changes on each branch.",
+        shown=lambda settings, data: False,  # the window has a tab for them
+    ),
+]
 
 
 class ParsimonySettings(TreeSettings, frozen=True, kw_only=True, tag="parsimony"):
@@ -87,6 +95,7 @@ class ParsimonySettings(TreeSettings, frozen=True, kw_only=True, tag="parsimony"
     costs: Costs = ""
     transversion_cost: TransversionCost = 1.0
     ordered: Ordered = ""
+    ancestors: Ancestors = False
     starts: Annotated[
         int | None,
         Option(
@@ -168,6 +177,7 @@ class ParsimonyScore(Settings, frozen=True, kw_only=True, tag="parsimony-score")
     costs: Costs = ""
     transversion_cost: TransversionCost = 1.0
     ordered: Ordered = ""
+    ancestors: Ancestors = False
 
     @classmethod
     def fits(cls, data: Data) -> bool:

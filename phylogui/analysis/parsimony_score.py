@@ -5,31 +5,32 @@ from typing import Any
 
 import numpy as np
 
+from phylogui.analysis.given_trees import given_trees
 from phylogui.analysis.parsimony import ParsimonyScore, ParsimonySettings
 from phylogui.analysis.result import Result
-from phylogui.data.alignment import Alignment, repeated
-from phylogui.data.alphabet import Alphabet
+from phylogui.data.alignment import Alignment
 from phylogui.data.tree import Tree
-from phylogui.formats.newick import parse_newick
-from phylogui.methods.parsimony.ancestors import fit_of
+from phylogui.methods.parsimony.ancestors import fit_of, has_unresolved_nodes, histories
+from phylogui.methods.parsimony.changes import ancestral_sequences, changes_on, node_names
 from phylogui.methods.parsimony.characters import Characters, characters_of, fit_indices
 from phylogui.methods.parsimony.costs import (
-    CostMatrix,
+    alphabet_for,
     equal_costs,
     ordered_costs,
     parse_costs,
     transversion_costs,
 )
 from phylogui.methods.prepare.columns import listed_columns
-from phylogui.runtime.errors import Refusal, listed
+from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
 
 Weighing = ParsimonySettings | ParsimonyScore
 
 
-def characters_for(alignment: Alignment, settings: Weighing) -> Characters:
+def characters_for(alignment: Alignment, settings: Weighing, only: int | None = None) -> Characters:
+    """Of all columns, or of `only` one."""
     matrix = parse_costs(settings.costs) if settings.costs.strip() else None
-    custom = alphabet_for(matrix, alignment) if matrix else None
+    custom = alphabet_for(matrix, alignment.alphabets) if matrix else None
     is_ordered = _ordered_columns(alignment, settings.ordered.strip())
     if settings.transversion_cost != 1:
         if not any(alphabet.kind == "dna" for alphabet in alignment.alphabets):
@@ -48,12 +49,10 @@ def characters_for(alignment: Alignment, settings: Weighing) -> Characters:
             costs = equal_costs(states)
         parts.append((columns[~is_ordered[columns]], costs.covering(states)))
         parts.append((columns[is_ordered[columns]], ordered_costs(alphabet.states).covering(states)))
+    if only is not None:
+        costs = next(costs for columns, costs in parts if only in columns)
+        return characters_of(alignment.take_columns([only]), [(np.zeros(1, int), costs)])
     return characters_of(alignment, parts)
-
-
-def alphabet_for(matrix: CostMatrix, alignment: Alignment) -> Alphabet:
-    """In mixed data, a cost matrix is for the type whose states are most like its own."""
-    return min(alignment.alphabets, key=lambda alphabet: len(set(alphabet.states) ^ set(matrix.states)))
 
 
 def _ordered_columns(alignment: Alignment, text: str) -> np.ndarray:
@@ -73,11 +72,7 @@ def _ordered_columns(alignment: Alignment, text: str) -> np.ndarray:
 
 
 def score(alignment: Alignment, settings: ParsimonyScore, progress: Progress) -> Result:
-    if not settings.tree.strip():
-        raise Refusal("There is no tree to score. Choose one.")
-    trees = parse_newick(settings.tree)
-    for number, tree in enumerate(trees, 1):
-        _require_same_taxa(alignment, tree, f"Tree {number}" if len(trees) > 1 else "The tree")
+    trees = given_trees(settings.tree, alignment.names, "The tree")
     characters = characters_for(alignment, settings)
     share = 1 / len(trees)
     results = [
@@ -89,19 +84,29 @@ def score(alignment: Alignment, settings: ParsimonyScore, progress: Progress) ->
         lengths = [result.values["parsimony_length"] for result in results]
         values["parsimony_lengths"] = lengths
         lines.append(f"That is the first of {len(trees):,} trees, of {min(lengths):,} to {max(lengths):,} steps.")
-    if trees[0].child_count[0] > 3 or (trees[0].child_count[1:] > 2).any():
+    if has_unresolved_nodes(trees[0]):
         lines.append("A node with more than two children counts as one ancestor; resolving it may save steps.")
     others = tuple(result.tree for result in results if result.tree and len(trees) > 1)
-    return replace(first, trees=others, values={**first.values, **values}, summary=(*first.summary, *lines))
+    result = replace(first, trees=others, values={**first.values, **values}, summary=(*first.summary, *lines))
+    return with_ancestors(result, characters, trees[0]) if settings.ancestors else result
 
 
-def _require_same_taxa(alignment: Alignment, tree: Tree, title: str) -> None:
-    if twice := repeated(tree.tip_names):
-        raise Refusal(f"{title} has more than one tip named {listed(twice)}. Rename them.")
-    if unknown := sorted(set(tree.tip_names) - set(alignment.names)):
-        raise Refusal(f"{title} has {listed(unknown)}, but the alignment has not. Make the names the same.")
-    if absent := sorted(set(alignment.names) - set(tree.tip_names)):
-        raise Refusal(f"{title} lacks {listed(absent)}. Leave those sequences out, or use a tree of all of them.")
+def with_ancestors(result: Result, characters: Characters, tree: Tree) -> Result:
+    found = histories(characters, tree, Progress())  # also after Stop, like the rest of the result
+    ancestors, table = ancestral_sequences(characters, tree, found), changes_on(characters, tree, found)
+    sequences = {name: ancestors.sequence(row).decode() for row, name in enumerate(ancestors.names)}
+    branches = np.array(node_names(tree), object)[table.node]
+    columns = branches, table.column + 1, table.before, table.after, table.certain
+    rows = list(zip(*(values.tolist() for values in columns), strict=True))
+    changes = [dict(zip(("branch", "column", "from", "to", "certain"), row, strict=True)) for row in rows]
+    lines = [
+        "Ancestral states:",
+        *(f"{name}\t{sequence}" for name, sequence in sequences.items()),
+        "Changes (? where another reconstruction has none on that branch):",
+        *(f"{branch}\t{column}\t{old}→{new}{'?' * (not certain)}" for branch, column, old, new, certain in rows),
+    ]
+    values = {**result.values, "ancestors": sequences, "changes": changes}
+    return replace(result, values=values, summary=(*result.summary, *lines))
 
 
 def fitted(characters: Characters, tree: Tree, settings: Weighing, progress: Progress) -> Result:
@@ -129,7 +134,12 @@ def fitted(characters: Characters, tree: Tree, settings: Weighing, progress: Pro
             f"Consistency index {consistency:.3f} ({telling_consistency:.3f} on the informative columns), retention "
             f"index {retention:.3f}. Both are 1 if no state arises twice."
         )
-    arrays = {"column_steps": fit.steps * characters.unit, "informative": informative}
+    arrays = {
+        "informative": informative,
+        "steps": fit.steps * characters.unit,
+        "fewest_steps": np.where(characters.fewest < 0, np.nan, characters.fewest * characters.unit),
+        "most_steps": characters.most * characters.unit,
+    }
     return Result(settings, f"Parsimony length, {length:,} steps", tree, (), values, arrays, tuple(lines))
 
 

@@ -1,6 +1,5 @@
 """A parsimony search, from its settings to its result."""
 
-import math
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -10,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from phylogui.analysis.parsimony import ParsimonySettings, tree_count
-from phylogui.analysis.parsimony_score import characters_for, fitted
+from phylogui.analysis.parsimony_score import characters_for, fitted, with_ancestors
 from phylogui.analysis.result import Result
 from phylogui.analysis.support import with_bootstrap
 from phylogui.data.alignment import Alignment
 from phylogui.data.tree import Tree
-from phylogui.data.tree_edits import rooted_on
+from phylogui.data.tree_edits import balanced, rooted_on
 from phylogui.formats.newick import to_newick
 from phylogui.methods.bootstrap import bootstrap, resampling_units
 from phylogui.methods.parsimony.characters import Characters
@@ -45,10 +44,11 @@ class _Found(NamedTuple):
 
 def search(alignment: Alignment, settings: ParsimonySettings, progress: Progress) -> Result:
     assert settings.seed is not None
-    deadline = time.monotonic() + (math.inf if settings.time_limit is None else settings.time_limit)
+    if settings.time_limit is not None:
+        progress = progress.until(time.monotonic() + settings.time_limit)
     characters = characters_for(alignment, settings)
     share = 1 if settings.support == "none" else 0.1
-    plan = Plan(settings.starts, settings.ratchet, settings.swapping == "tbr", settings.max_trees, deadline=deadline)
+    plan = Plan(settings.starts, settings.ratchet, settings.swapping == "tbr", settings.max_trees)
     if settings.search == "heuristic":
         found = _heuristic(characters, plan, settings.seed, progress.part(0, share))
     else:
@@ -62,9 +62,11 @@ def search(alignment: Alignment, settings: ParsimonySettings, progress: Progress
         if replicates.count:
             trees = tuple(tree.with_support("bootstrap", replicates.support(tree)) for tree in result.trees)
             result = replace(result, trees=trees)
+    trees = tuple(_as_shown(tree, settings) for tree in result.trees)
+    if settings.ancestors:
+        result = with_ancestors(result, characters, trees[0])
     assert result.tree
-    trees = tuple(_rooted(tree, settings) for tree in result.trees)
-    texts = {"newick": to_newick(trees[0]), "consensus": to_newick(_rooted(result.tree, settings))}
+    texts = {"newick": to_newick(trees[0]), "consensus": to_newick(_as_shown(result.tree, settings))}
     return replace(result, trees=trees if found.shortest.count > 1 else (), values={**texts, **result.values})
 
 
@@ -84,7 +86,7 @@ def _prepared(
     column_weights: np.ndarray | None = None
 ) -> tuple[Search, Exact]:  # fmt: skip
     tips = scorer_for(characters, column_weights)
-    heuristic = Search(characters, tips, replace(_BOUND_PLAN, cap=plan.cap, deadline=plan.deadline), seed, progress)
+    heuristic = Search(characters, tips, replace(_BOUND_PLAN, cap=plan.cap), seed, progress)
     heuristic.find()
     return heuristic, Exact(characters, tips, heuristic.shortest, exhaustive, column_weights)
 
@@ -112,7 +114,7 @@ def _exact(characters: Characters, settings: ParsimonySettings, plan: Plan, prog
     heuristic, exact = _prepared(characters, exhaustive, plan, settings.seed or 0, progress.part(0, 0))
     progress.log(f"{taxa} taxa have {tree_count(taxa)} unrooted trees. {_time_sentence(exact.seconds(), settings)}")
     progress.report(0, "Scoring every tree" if exhaustive else "Branch and bound")
-    finished = exact.search(lambda: plan.is_over(progress), progress)
+    finished = exact.search(progress)
     is_all = finished and heuristic.shortest.count <= MOST_COUNTED
     if not is_all:
         heuristic.collect()
@@ -136,7 +138,7 @@ def _replicate(
         heuristic.collect()
     else:
         heuristic, exact = _prepared(characters, False, plan, seed, progress, weights)
-        exact.search(lambda: progress.stopping, progress)
+        exact.search(progress)
         if heuristic.shortest.count > MOST_COUNTED:
             heuristic.collect()
     return heuristic.shortest.consensus(to_tree(heuristic.shortest.trees[0], characters.names))
@@ -159,9 +161,7 @@ def _described(characters: Characters, settings: ParsimonySettings, found: _Foun
         bins = np.flatnonzero(exact.histogram)
         lengths = characters.whole_length(0) + bins * exact.bin_width * characters.unit
         values["histogram"] = {"lengths": lengths.round(3).tolist(), "trees": exact.histogram[bins].tolist()}
-    consensus = shortest.consensus(trees[0])
-    if shortest.count > 1:
-        consensus = replace(consensus, name="Strict consensus")
+    consensus = replace(shortest.consensus(trees[0]), name="Strict consensus" * (shortest.count > 1))
     return Result(settings, title, consensus, tuple(trees), values, arrays, tuple(lines), found.was_cut)
 
 
@@ -174,8 +174,9 @@ def _tree_count_line(found: _Found) -> str:
     return f"{amount} trees are equally short{cap}. Their strict consensus is shown, with branch lengths of the first."
 
 
-def _rooted(tree: Tree, settings: ParsimonySettings) -> Tree:
-    """`run` tells the user if the outgroup is not one group."""
-    with suppress(Refusal):
-        return rooted_on(tree, settings.outgroup) if settings.outgroup else tree
-    return tree
+def _as_shown(tree: Tree, settings: ParsimonySettings) -> Tree:
+    """As `run` arranges the main tree. It also tells the user if the outgroup is not one group."""
+    if settings.outgroup:
+        with suppress(Refusal):
+            return rooted_on(tree, settings.outgroup)
+    return balanced(tree)

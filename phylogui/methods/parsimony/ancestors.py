@@ -53,12 +53,17 @@ def histories(characters: Characters, tree: Tree, progress: Progress) -> list[Hi
         possible = np.tile(common, (tree.node_count, 1))
         state = np.tile(np.bitwise_count(~common & common - 1), (tree.node_count, 1))
         history = History(state, possible, np.zeros(possible.shape, bool))
-        for patterns in _batches(block, tree, progress, common == 0):
+        has_free_changes = (block.costs == 0).sum() > len(block.states)
+        for patterns in _batches(block, tree, progress, (common == 0) | has_free_changes):
             below = _costs_below(block, tree, block.cells[np.ix_(rows, patterns)])
             state[:, patterns] = _trace_back(block, tree, below)
             possible[:, patterns], history.must_change[:, patterns] = _alternatives(block, tree, below)
         found.append(history)
     return found
+
+
+def has_unresolved_nodes(tree: Tree) -> bool:
+    return bool(tree.child_count[0] > 3 or (tree.child_count[1:] > 2).any())
 
 
 def _rows_of(characters: Characters, tree: Tree) -> list[int]:

@@ -1,10 +1,12 @@
 """What each change of state costs: the presets, and the table as people write it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from phylogui.data.alphabet import Alphabet
 from phylogui.runtime.errors import Refusal, listed
 
 DECIMALS, DEAREST = 3, 100
@@ -49,6 +51,21 @@ def ordered_costs(states: str) -> CostMatrix:
     return CostMatrix(states, np.abs(ranks[:, None] - ranks).astype(float))
 
 
+def presets_for(alphabet: Alphabet) -> dict[str, CostMatrix]:
+    presets = {"Equal costs": equal_costs(alphabet.states)}
+    if alphabet.kind == "dna":
+        presets |= {f"Transitions 1, transversions {cost}": transversion_costs(cost) for cost in (2, 2.5, 5)}
+        presets["Transversions only"] = transversion_costs(1, transition=0)
+    if alphabet.kind == "standard":
+        presets["Ordered states"] = ordered_costs(alphabet.states)
+    return presets
+
+
+def alphabet_for(matrix: CostMatrix, alphabets: Sequence[Alphabet]) -> Alphabet:
+    """In mixed data, a cost matrix is for the type whose states are most like its own."""
+    return min(alphabets, key=lambda alphabet: len(set(alphabet.states) ^ set(matrix.states)))
+
+
 def parse_costs(text: str) -> CostMatrix:
     """From a square table or its lower half, after any title. The rows need not be named."""
     rows = [cells for line in text.upper().splitlines() if (cells := _cells(line))]
@@ -88,11 +105,11 @@ def _square(states: str, rows: list[list[str]]) -> np.ndarray:
         if not is_half and len(row) != size:
             raise Refusal(f"Row {states[place]} of the cost matrix has {len(row)} costs, but needs {size}. {_EXAMPLE}")
         for other, cell in enumerate(row):
-            values[place, other] = 0 if other == place and cell in (".", "-") else _number(cell, states[place])
+            values[place, other] = 0 if other == place and cell in (".", "-") else cost_in(cell, states[place])
     return values + np.tril(values, -1).T if is_half else values
 
 
-def _number(cell: str, state: str) -> float:
+def cost_in(cell: str, state: str) -> float:
     try:
         return float(cell)
     except ValueError:

@@ -1,7 +1,6 @@
 """Exhaustive search and branch and bound, which are sure to find the shortest trees."""
 
 import time
-from collections.abc import Callable
 
 import numpy as np
 
@@ -40,10 +39,10 @@ class Exact:
         self._found = np.empty((256, 3 * (2 * self._taxa - 2)), np.int32)
         self._begin()
 
-    def search(self, should_stop: Callable[[], bool], progress: Progress) -> bool:
+    def search(self, progress: Progress) -> bool:
         """Return whether it got to the end. Past `MOST_COUNTED` equally short trees, it looks only for shorter ones."""
         self._begin()
-        while self._size > 2 and not should_stop():
+        while self._size > 2 and not progress.stopping:
             length, count = self._go_on()
             self._shortest.offer(self._found[:count], length)
             progress.report(self._share_done())

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from phylogui.data.tree_edits import ladderized
 from phylogui.methods.parsimony.characters import Characters
 from phylogui.methods.parsimony.climber import Climber
 from phylogui.methods.parsimony.scoring import Scorer
@@ -25,17 +26,13 @@ _GRACE_SECONDS = 0.2  # after Stop, for finding the branches that equally short 
 @dataclass(frozen=True)
 class Plan:
     """Without a number of `starts`, they go on while they help. A ratchet ends after `patience` rounds without a gain.
-    Past the `cap` on trees, the hunt for others ends after so many `idle_walks`. `deadline` is a monotonic time."""
+    Past the `cap` on trees, the hunt for others ends after so many `idle_walks`."""
 
     starts: int | None = None
     patience: int = 50
     tbr: bool = True
     cap: int = 100
     idle_walks: int = 12
-    deadline: float = math.inf
-
-    def is_over(self, progress: Progress) -> bool:
-        return progress.stopping or time.monotonic() > self.deadline
 
 
 class Search:
@@ -143,7 +140,7 @@ class Search:
         return Climber(self._tips, self.shortest.keys, self._plan.tbr, rng, should_stop)
 
     def _is_over(self) -> bool:
-        self.was_cut |= self._plan.is_over(self._progress)
+        self.was_cut |= self._progress.stopping
         return self.was_cut
 
     def _is_past_grace(self) -> bool:
@@ -157,4 +154,5 @@ class Search:
             self._shown_length, self._shown_at = length, time.monotonic()
             status = f"Searching, shortest tree {self._characters.whole_length(length):,} steps"
             self._progress.report(0.95 * self._share_done, status)
-            self._progress.show(to_tree(tree, self._characters.names))
+            if self._progress.is_watched:
+                self._progress.show(ladderized(to_tree(tree, self._characters.names)))

@@ -6,6 +6,7 @@ from phylogui.methods.parsimony.characters import Block, Characters
 from phylogui.methods.parsimony.planes import GROUP, Fitch, fitch_for, forget
 from phylogui.methods.parsimony.sankoff import Sankoff
 from phylogui.methods.parsimony.scoring import Scorer
+from phylogui.runtime.memory import require_memory
 from phylogui.runtime.simd import LANES
 
 _EXACT_IN_FLOATS = 1 << 24
@@ -29,6 +30,7 @@ def working_copy(tips: Scorer) -> Scorer:
     taxa = len(tips.sets)
     ports = 3 * (2 * taxa - 2)
     shape = ports + 2 * taxa + 5, *tips.sets.shape[1:]
+    require_memory(int(np.prod(shape)) * tips.sets.itemsize)
     memory = np.empty(np.prod(shape) + 16, tips.sets.dtype)  # vectors that straddle cache lines are slow
     sets = memory[-memory.ctypes.data % 64 // memory.itemsize :][: np.prod(shape)].reshape(shape)
     sets[: 3 * taxa : 3] = tips.sets
