@@ -64,10 +64,10 @@ Costs = Annotated[
     str,
     Option("Cost matrix", "A table of what each change of state costs in parsimony.", advanced=True, content="file"),
 ]
-Ancestors = Annotated[
+ListChanges = Annotated[
     bool,
     Option(
-        "List ancestors",
+        "List changes",
         "List the most parsimonious states of the ancestors, and the changes on each branch.",
         shown=lambda settings, data: False,  # the window has a tab for them
     ),
@@ -95,7 +95,7 @@ class ParsimonySettings(TreeSettings, frozen=True, kw_only=True, tag="parsimony"
     costs: Costs = ""
     transversion_cost: TransversionCost = 1.0
     ordered: Ordered = ""
-    ancestors: Ancestors = False
+    list_changes: ListChanges = False
     starts: Annotated[
         int | None,
         Option(
@@ -177,7 +177,7 @@ class ParsimonyScore(Settings, frozen=True, kw_only=True, tag="parsimony-score")
     costs: Costs = ""
     transversion_cost: TransversionCost = 1.0
     ordered: Ordered = ""
-    ancestors: Ancestors = False
+    list_changes: ListChanges = False
 
     @classmethod
     def fits(cls, data: Data) -> bool:

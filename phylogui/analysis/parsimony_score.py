@@ -88,7 +88,7 @@ def score(alignment: Alignment, settings: ParsimonyScore, progress: Progress) ->
         lines.append("A node with more than two children counts as one ancestor; resolving it may save steps.")
     others = tuple(result.tree for result in results if result.tree and len(trees) > 1)
     result = replace(first, trees=others, values={**first.values, **values}, summary=(*first.summary, *lines))
-    return with_ancestors(result, characters, trees[0]) if settings.ancestors else result
+    return with_ancestors(result, characters, trees[0]) if settings.list_changes else result
 
 
 def with_ancestors(result: Result, characters: Characters, tree: Tree) -> Result:

@@ -63,7 +63,7 @@ def search(alignment: Alignment, settings: ParsimonySettings, progress: Progress
             trees = tuple(tree.with_support("bootstrap", replicates.support(tree)) for tree in result.trees)
             result = replace(result, trees=trees)
     trees = tuple(_as_shown(tree, settings) for tree in result.trees)
-    if settings.ancestors:
+    if settings.list_changes:
         result = with_ancestors(result, characters, trees[0])
     assert result.tree
     texts = {"newick": to_newick(trees[0]), "consensus": to_newick(_as_shown(result.tree, settings))}

@@ -89,7 +89,7 @@ def test_the_command_gives_one_tree_and_writes_the_consensus(command, tmp_path, 
 def test_the_command_scores_trees_and_lists_ancestors(command, tmp_path):
     (tmp_path / "a.fasta").write_text(">a\nAAG\n>b\nAAG\n>c\nCAG\n>d\nCGG\n")
     (tmp_path / "t.nwk").write_text("(((c,d),b),a);\n((a,c),(b,d));")
-    answer = command("score", tmp_path / "a.fasta", tmp_path / "t.nwk", "--ancestors")
+    answer = command("score", tmp_path / "a.fasta", tmp_path / "t.nwk", "--list-changes")
     assert answer["parsimony_lengths"] == [2, 3]
     assert answer["ancestors"] == {"c … a": "AAG", "c … b": "AAG", "c … d": "CAG"}
     assert answer["changes"] == [
