@@ -18,7 +18,7 @@ import numpy as np
 
 import phylogui
 from phylogui.analysis import catalog
-from phylogui.analysis.settings import Settings, TreeSettings, fields_of
+from phylogui.analysis.settings import Field, Settings, TreeSettings, fields_of
 from phylogui.data.alignment import Alignment
 from phylogui.data.alphabet import DNA, PROTEIN
 from phylogui.data.contents import Data
@@ -132,21 +132,28 @@ def _tiny_alignment(data_kind: str) -> Alignment:
 
 
 def _trials(kind: type[Settings], data: Data, usual: bool) -> Iterator[Settings]:
-    """Each method with the window's defaults or, if not `usual`, each other choice in turn."""
+    """Each method with the window's defaults or, if not `usual`, each other value of an option in turn."""
     fields = fields_of(kind)
     base: dict[str, Any] = {"seed": 1}
     if not issubclass(kind, TreeSettings):
         trees = [field.name for field in fields if field.option.content == "tree"]
         base |= {name: _TREES if name.endswith("trees") else _TREES.split()[0] for name in trees}
+    base |= {field.name: field.option.least for field in fields if field.name == "replicates"}
     if usual:
         yield kind(**base)
     for field in fields:
-        for choice in field.option.choices:
-            is_usual = field.name == "method" or choice == "ufboot"
-            if is_usual == usual and choice != field.default and field.option.allows(choice, data):
-                yield kind(**base, **{field.name: choice})
-        if not usual and field.type is bool:
-            yield kind(**base, **{field.name: not field.default})
+        for value in _other_values(field, kind(**base), data):
+            if usual == (field.name == "method" or value == "ufboot") and value != field.default:
+                yield kind(**base | {field.name: value})
+
+
+def _other_values(field: Field, settings: Settings, data: Data) -> list[Any]:
+    option = field.option
+    if option.suggest:
+        return option.suggest(settings, data)
+    if isinstance(field.default, bool | float):
+        return [not field.default if field.type is bool else 2 * field.default]
+    return [choice for choice in option.choices if option.allows(choice, data)]
 
 
 def _perform(analysis: str, data_kind: str, options: str) -> None:

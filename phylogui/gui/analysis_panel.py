@@ -206,8 +206,12 @@ class AnalysisPanel(QWidget):
         self._show_more_button([field for field in fields.values() if field.option.advanced], settings)
         problem = next((self._rows[name].problem for name in fields if self._rows[name].problem), "")
         self.run_button.setEnabled(not problem)
+        try:
+            forecast = f"{describe_data(data).capitalize()}. {settings.forecast(data)}".strip()
+        except Refusal as refusal:
+            problem = problem or str(refusal)
         set_role(self.forecast, "problem" if problem else "hint")
-        self.forecast.setText(problem or _forecast(settings, data))
+        self.forecast.setText(problem or forecast)
 
     def _display(self, field: Field, context: EditorContext) -> None:
         row, value, option = self._rows[field.name], getattr(context.settings, field.name), field.option
@@ -222,10 +226,3 @@ class AnalysisPanel(QWidget):
         changed = sum(getattr(settings, field.name) != field.default for field in advanced)
         self.more.setText(f"More options ({changed} changed)" if changed else "More options")
         self.more.setIcon(theme.icon("chevron-down" if self.more.isChecked() else "chevron-right"))
-
-
-def _forecast(settings: Settings, data: Data) -> str:
-    try:
-        return settings.forecast(data) or f"On {describe_data(data)}."
-    except Refusal as refusal:
-        return str(refusal)

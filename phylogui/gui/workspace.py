@@ -84,7 +84,7 @@ class Workspace(QWidget):
 
     def _find(self) -> None:
         self.show_page("Alignment")
-        self.preparer.search_bar.setFocus()
+        self.preparer.search_bar.open()  # again, since it could not take the focus behind another tab
 
     def _follow_document(self) -> None:
         document = self._document

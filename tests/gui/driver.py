@@ -44,7 +44,7 @@ class User:
 
     def type_into(self, line, text):
         line.setFocus()
-        QTest.keySequence(line, "Ctrl+A")
+        QTest.keyClick(line, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
         QTest.keyClick(line, Qt.Key.Key_Backspace)
         QTest.keyClicks(line, text)
 
@@ -90,6 +90,9 @@ class User:
             dialog = QApplication.activeModalWidget()
             if dialog is None or dialog in answered:
                 return
+            if not dialog.isActiveWindow():  # without the focus, a file dialog rewrites what is typed
+                dialog.activateWindow()
+                return
             answered.append(dialog)
             try:
                 self._answer(dialog, pending.pop(0))
@@ -97,14 +100,18 @@ class User:
                 faults.append(fault)
                 dialog.close()
 
-        timer = QTimer(interval=10, timeout=answer)
-        timer.start()
+        # A timer never interrupts itself, so it takes a second one to see a dialog that an answer brings up.
+        timers = [QTimer(interval=10, timeout=answer) for _ in range(2)]
+        for timer in timers:
+            timer.start()
         try:
             yield
             self.qtbot.waitUntil(lambda: not pending, timeout=30_000)
         finally:
-            timer.stop()
-        assert not faults
+            for timer in timers:
+                timer.stop()
+        for fault in faults:
+            raise fault
 
     def _answer(self, dialog, answer):
         if isinstance(answer, str):
@@ -112,6 +119,7 @@ class User:
             return
         line = dialog.findChild(QLineEdit, "fileNameEdit")
         self.type_into(line, str(answer))
+        assert line.text() == str(answer), line.text()
         if popup := QApplication.activePopupWidget():  # of completions
             QTest.keyClick(popup, Qt.Key.Key_Escape)
         box = dialog.findChild(QDialogButtonBox)

@@ -1,0 +1,41 @@
+"""Open an example, see its regions, build a tree, root it on an outgroup, export an SVG: in at most 8 clicks."""
+
+import re
+from xml.etree import ElementTree
+
+from PySide6.QtWidgets import QLabel
+
+OUTGROUP = {"Tarsius_syrichta", "Lemur_catta"}
+
+
+def clades(tree):
+    return [set(tree.clade_names(node)) for node in range(tree.node_count)]
+
+
+def test_first_figure(user, tmp_path):
+    user.click("Primates")
+    user.wait()
+    workspace = user.window.workspace
+    legend = " ".join(each.text() for each in workspace.alignment_view.findChildren(QLabel) if each.isVisible())
+    assert re.search(r"373\D{1,6}stable.*525\D{1,6}unstable", legend)
+
+    user.click("Build tree")
+    user.wait()
+    result, view = user.window.document.current.result, workspace.tree_view
+    assert (result.settings.method, result.settings.model.lower(), result.settings.support) == ("ml", "auto", "ufboot")
+    assert "ufboot" in view.tree.support
+
+    user.click_at(view.canvas.viewport(), view.point_of(clades(view.tree).index(OUTGROUP)))
+    assert user.window.selection.taxa == OUTGROUP
+    user.click("Root")
+    assert view.tree.rooted
+    assert OUTGROUP in [set(view.tree.clade_names(node)) for node in view.tree.children(0)]
+    assert {"Homo_sapiens", "Pan", "Gorilla", "Pongo"} in clades(view.tree)
+
+    with user.answering(tmp_path / "primates"):
+        user.click("Export")
+    user.wait()
+    texts = {each.text for each in ElementTree.parse(tmp_path / "primates.svg").iterfind(".//{*}text")}
+    assert texts >= {*view.tree.tip_names, "100"}
+    assert user.clicks <= 8
+    assert not user.window.problems.isVisible()
