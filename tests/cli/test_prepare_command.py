@@ -102,6 +102,7 @@ def test_bad_options_are_refused_and_nothing_is_written(command, tmp_path, optio
     [
         'old,new\n"a, 1",Zürich\nb,c\n'.encode(),
         "Names\r\n\r\na, 1;Zürich;x\r\nb ; c\r\n;;\r\n".encode("cp1252"),
+        ',Zürich,,"a, 1"\n,c,,b\n'.encode("utf-8-sig"),
         "a, 1\tZürich\rb\tc".encode("utf-16"),
     ],
 )
@@ -117,3 +118,8 @@ def test_genbank_headers_are_cut_to_species_so_that_genes_match(command):
     assert "shares no taxon" in command("prepare", one, two, refused=True)
     command("prepare", one, two, "--words", "2-3", "-o", "all.nex")
     assert contents("all.nex") == {"Pan paniscus": "ACTC", "Homo sapiens": "AGTT"}
+
+
+def test_repeated_names_are_not_paired_across_genes_by_chance(command):
+    files = [fasta(name, "aab", ["AC", "AG", "AT"]) for name in ("one.fa", "two.fa")]
+    assert "one: More than one sequence is named 'a'" in command("prepare", *files, "--repair", refused=True)

@@ -171,7 +171,9 @@ def _prepared_gene(
         gene = taxa.without_rows(gene, rows(set(arguments.drop)))
     edited = (taxa.edited_name(new_names.get(name, name), arguments.replace, arguments.words) for name in gene.names)
     gene = taxa.with_names(gene, edited)
-    return repaired(gene, [*arguments.fix, *(PROBLEMS if arguments.repair else ())], progress)
+    # Numbered names would pair the copies of one gene with those of another by chance.
+    problems = set(PROBLEMS) - {"names"} if arguments.files[1:] else PROBLEMS
+    return repaired(gene, [*arguments.fix, *(problems if arguments.repair else ())], progress)
 
 
 def _prepared_whole(alignment: Alignment, arguments: argparse.Namespace, progress: Progress) -> Alignment:

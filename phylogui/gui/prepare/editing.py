@@ -26,6 +26,7 @@ class Editing(QObject):
         super().__init__(parent)
         self.project = Project()
         self.dataset: Dataset | None = None
+        self.shows_result = False
         self._busy: set[str] = set()
 
     def follow(self, project: Project, entry_id: str | None) -> None:
@@ -33,6 +34,7 @@ class Editing(QObject):
         home = project.by_id.get(entry.parent) if entry and entry.parent else entry
         is_shown = isinstance(home, Dataset) and getattr(entry, "data", home.data) is home.data
         self.project, self.dataset = project, home if is_shown and isinstance(home, Dataset) else None
+        self.shows_result = entry is not home
         self.state_changed.emit()
 
     @property

@@ -78,6 +78,7 @@ class FindingsPanel(QFrame):
                 self._check(alignment)
         for each in self._buttons:
             each.setEnabled(self._editing.is_free)
+        self._fit()
 
     def _check(self, alignment: Alignment) -> None:
         def work(progress: Progress) -> list[Finding]:
@@ -161,7 +162,8 @@ class FindingsPanel(QFrame):
         self._fit()
 
     def _fit(self) -> None:
-        needs_attention = any(finding.level != "note" for finding in self.findings)
+        urgent = ("problem",) if self._editing.shows_result else ("problem", "warning")  # a tree needs the room
+        needs_attention = any(finding.level in urgent for finding in self.findings)
         is_open = self._is_open.get(self._dataset_id, needs_attention)
         self._toggle.setText("Hide details" if is_open else "Details")
         self._details.setVisible(is_open)

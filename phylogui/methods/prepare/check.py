@@ -149,7 +149,7 @@ def _frame(alignment: Alignment, progress: Progress) -> Finding | None:
         f"The sequences look coding, but the reading frame breaks in {_named(alignment, rows)}, by column "
         f"{broken[rows[0]] + 1:,}. This matters for translation and codon models."
     )
-    action = "Align by codons" if realign else "Fill the codons with N"
+    action = "Align by codons" if realign else "Fill with N"
     return Finding("frame", "warning", message, rows, broken[rows[0]], action, _mend_frames)
 
 
@@ -189,10 +189,10 @@ def _stops(alignment: Alignment, progress: Progress) -> Finding | None:
         return None
     rows = sorted(first)
     column, reading = first[rows[0]]
-    others = f" There are also stops in {_named(alignment, rows[1:])}." if rows[1:] else ""
+    others = f" So {'have' if rows[2:] else 'has'} {_named(alignment, rows[1:])}." if rows[1:] else ""
     message = (
-        f"The sequences look coding (genetic code {reading.code}), but '{alignment.names[rows[0]]}' has a stop codon "
-        f"in column {column + 1:,}: a sequencing error or a pseudogene.{others}"
+        f"The sequences look coding (genetic code {reading.code.number}), but '{alignment.names[rows[0]]}' "
+        f"has a stop codon in column {column + 1:,}.{others} It may be an error or a pseudogene."
     )
     return Finding("stops", "warning", message, rows, column, "Replace with NNN", _mask_stops)
 

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -81,7 +82,7 @@ def with_names(data: Taxa, names: Iterable[str]) -> Taxa:
     changed = [(old, new) for old, new in zip(data.names, names, strict=True) if old != new]
     if lost := [old for old, new in changed if not new]:
         raise Refusal(f"{listed(lost)} would have no name. Give every taxon a name.")
-    if clashes := sorted(set(repeated(names)) & {new for _, new in changed}):
+    if clashes := repeated(new for _, new in dict.fromkeys(zip(data.names, names, strict=True))):
         raise Refusal(f"More than one taxon would be named {listed(clashes)}. Give each a name of its own.")
     return replace(data, names=names) if changed else data
 
@@ -94,21 +95,29 @@ def edited_name(name: str, replacements: Iterable[Sequence[str]], words: slice =
 
 
 def new_names_in(table: str, names: Iterable[str]) -> dict[str, str]:
-    """From a table with present names in its first column and new ones in its second. Other rows, such as headings,
-    are passed over. Tabs, commas or semicolons part the columns: whichever finds the most names."""
+    """From a table in which one column has present names, and its neighbour new ones. Other rows, such as headings, are
+    passed over. Tabs, commas or semicolons part the columns: whichever finds the most names."""
     present = set(names)
-
-    def pairs(separator: str) -> list[tuple[str, str]]:
-        rows = csv.reader(table.splitlines(), delimiter=separator, skipinitialspace=True)
-        cells = ([original_text(cell.strip()) for cell in row[:2]] for row in rows)
-        return [(row[0], row[1]) for row in cells if row[1:] and row[1] and row[0] in present]
-
-    try:
-        readings = [pairs(separator) for separator in "\t,;"]
-    except csv.Error as error:
-        raise Refusal(f"The table cannot be read: {error}. Save it as CSV.") from None
-    if not (found := list(dict.fromkeys(max(readings, key=lambda reading: len(reading))))):
-        raise Refusal("No row of the table starts with a taxon's name. Give the present name first, then the new one.")
-    if twice := repeated(old for old, _ in found):
+    found: list[tuple[str, str]] = []
+    for separator in "\t,;":
+        try:
+            rows = list(csv.reader(table.splitlines(), delimiter=separator, skipinitialspace=True))
+        except csv.Error as error:
+            raise Refusal(f"The table cannot be read: {error}. Save it as CSV.") from None
+        pairs = _pairs([[original_text(cell.strip()) for cell in row] for row in rows], present)
+        found = pairs if len(pairs) > len(found) else found
+    if not found:
+        raise Refusal("No row of the table has a taxon's name beside a new one. Give the names exactly as they are.")
+    if twice := repeated(old for old, _ in dict.fromkeys(found)):
         raise Refusal(f"The table gives {listed(twice)} more than one new name. Keep one row for each.")
     return dict(found)
+
+
+def _pairs(rows: list[list[str]], present: set[str]) -> list[tuple[str, str]]:
+    """The new names stand in the next column that holds anything or, if there is none, in the one before."""
+    tally = Counter(column for row in rows for column, cell in enumerate(row) if cell in present)
+    old = max(sorted(tally), key=tally.__getitem__, default=0)
+    named = [row for row in rows if row[old:] and row[old] in present]
+    filled = {column for row in named for column, cell in enumerate(row) if cell and column != old}
+    new = min(filled, key=lambda column: (column < old, abs(column - old)), default=old + 1)
+    return [(row[old], row[new]) for row in named if row[new:] and row[new]]
