@@ -69,7 +69,8 @@ class Warmup:
             self._pending = [stage for stage in self._pending if not (stamps / "-".join(stage.words)).exists()]
             while self._pending:
                 stage = self._wanted if self._wanted in self._pending else self._pending[0]
-                progress.report(1 - len(self._pending) / total, catalog.ANALYSES[stage.analysis].title)
+                done = total - len(self._pending)
+                progress.report(done / total, f"First start: compiling, step {done + 1} of {total}")
                 if (status := self._compile(stage, progress)) is not None:
                     self._pending.remove(stage)
                 if status == 0:

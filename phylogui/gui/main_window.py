@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from phylogui.gui.workspace import Workspace
 
 _Area = Qt.DockWidgetArea
+_USUAL_SIZE = QSize(1440, 880)
 
 
 class MainWindow(QMainWindow):
@@ -179,9 +180,11 @@ class MainWindow(QMainWindow):
 
     def _restore_layout(self) -> None:
         self.reset_layout()
-        self.resize(QSize(1440, 880).boundedTo(self.screen().availableSize()))
+        self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() * 0.9))
         if isinstance(geometry := preferences().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
+        elif self.size() != _USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _remember_layout(self) -> None:
         stored = preferences()

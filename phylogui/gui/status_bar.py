@@ -20,7 +20,9 @@ class StatusBar(QStatusBar):
         self.message = QElidingLabel()
         self.message.setTextFormat(Qt.TextFormat.PlainText)
         self.message.setIndent(6)
-        self.compiling = QLabel(visible=False)
+        self.compiling = QLabel(
+            visible=False, margin=4, toolTip="The methods are compiled for this computer, once. You can work meanwhile."
+        )
         self.compiling.setProperty("role", "hint")
         self.time_left = QLabel()
         self.bar = QProgressBar(textVisible=False)
@@ -46,7 +48,7 @@ class StatusBar(QStatusBar):
         self._update()
 
     def show_compiling(self, fraction: float, status: str) -> None:
-        self.compiling.setText(f"First start: compiling the methods, {fraction:.0%} ")
+        self.compiling.setText(status)
         self.compiling.setVisible(bool(status))
 
     def _update(self) -> None:

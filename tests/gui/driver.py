@@ -33,9 +33,9 @@ class User:
         self.qtbot.waitUntil(lambda: self.button(text, within) is not None, timeout=30_000)
         self.click_at(self.button(text, within))
 
-    def click_at(self, widget, point=None):
+    def click_at(self, widget, point=None, held=Qt.KeyboardModifier.NoModifier):
         self.clicks += 1
-        QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=point or widget.rect().center())
+        QTest.mouseClick(widget, Qt.MouseButton.LeftButton, held, point or widget.rect().center())
 
     def press(self, keys):
         self.window.activateWindow()

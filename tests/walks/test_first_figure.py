@@ -3,6 +3,7 @@
 import re
 from xml.etree import ElementTree
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 OUTGROUP = {"Tarsius_syrichta", "Lemur_catta"}
@@ -25,7 +26,9 @@ def test_first_figure(user, tmp_path):
     assert (result.settings.method, result.settings.model.lower(), result.settings.support) == ("ml", "auto", "ufboot")
     assert "ufboot" in view.tree.support
 
-    user.click_at(view.canvas.viewport(), view.point_of(clades(view.tree).index(OUTGROUP)))
+    for name in OUTGROUP:
+        tip = view.point_of(view.tree.labels.index(name))
+        user.click_at(view.canvas.viewport(), tip, Qt.KeyboardModifier.ControlModifier)
     assert user.window.selection.taxa == OUTGROUP
     user.click("Root")
     assert view.tree.rooted
