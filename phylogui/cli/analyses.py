@@ -16,7 +16,7 @@ from phylogui.runtime.progress import Progress
 
 
 @contextmanager
-def about(*paths: Path) -> Iterator[None]:
+def about(*paths: Path | str) -> Iterator[None]:
     """Name the file in a refusal from a layer that sees only its data."""
     try:
         yield

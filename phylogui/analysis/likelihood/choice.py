@@ -46,7 +46,8 @@ def with_chosen_models(setup: Setup, start: Fit, held: np.ndarray | bool, branch
     """Each of several partitions is judged on the common tree, stretched by its own rate."""
     settings, problem, tree = setup.settings, start.problem, start.tree
     models, speeds, alone = list(problem.models), problem.speeds.copy(), len(setup.parts) == 1
-    held, table = np.full(len(tree.back), held if alone else True), []
+    held = np.full(len(tree.back), held if alone else True)
+    table: list[Row] = []
     for place, part in enumerate(setup.parts):
         if not part.request.matrices:
             continue
@@ -61,7 +62,7 @@ def with_chosen_models(setup: Setup, start: Fit, held: np.ndarray | bool, branch
         where = "" if alone else f" for '{part.name}'"
         progress.log(f"Of {len(ranked):,} models, {models[place].name} fits best{where}.")
     mean = np.average(speeds, weights=problem.site_counts)
-    stretched = Topology(tree.back, np.where(held & alone, start.tree.length, tree.length * (1 if alone else mean)))
+    stretched = Topology(tree.back, tree.length * mean)
     return Fit(replace(problem, models=tuple(models), speeds=speeds / mean), stretched, tuple(table))
 
 

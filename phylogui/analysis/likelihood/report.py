@@ -84,5 +84,5 @@ def _summary(values: Row, tree: Tree) -> Iterator[str]:
     yield f"Tree length: {values['tree_length']:.4g} {values['length_unit']}"
     yield f"BIC: {number(values['bic'], 2)}; AICc: {number(values['aicc'], 2)}; {values['parameters']:,} parameters"
     if len(saturated := np.flatnonzero(np.isclose(tree.length, LONGEST_BRANCH, rtol=1e-3))):
-        names = [min(tree.clade_names(node)) for node in saturated]
+        names = [min(tree.clade_names(node)) for node in saturated.tolist()]
         yield f"The branch to {listed(names)} is as long as is allowed: these sequences may be unrelated or misaligned."

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylogui.methods.topology import Topology, children, is_tip, tree_ports
+from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import kernel
 
 _TO_SIBLINGS = np.array([[1, 2], [-1, 1], [-2, -1]])
@@ -26,7 +27,7 @@ def _sum_keys(back: np.ndarray, ports: np.ndarray, keys: np.ndarray) -> None:
             mixed = (mixed ^ mixed >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
             keys[port] = (mixed ^ mixed >> np.uint64(29)) * np.uint64(0x94D049BB133111EB)
         else:
-            left, right = children(back, np.int64(port))
+            left, right = children(back, wide(port))
             keys[port] = keys[left] ^ keys[right]
 
 

@@ -22,6 +22,7 @@ from phylogui.methods.likelihood.messages import (
     view,
 )
 from phylogui.models.spec import MOST_CATEGORIES
+from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import inlined, kernel, step
 from phylogui.runtime.simd import (
     LANES,
@@ -237,7 +238,7 @@ def fit_branches(engine: Engine, ports: np.ndarray, tolerance: float) -> float:
     """Fit each branch in turn, and return the gain."""
     gain = 0.0
     for port in ports:
-        gain += fit_branch(engine, np.int64(port), tolerance)[1]
+        gain += fit_branch(engine, wide(port), tolerance)[1]
     return gain
 
 

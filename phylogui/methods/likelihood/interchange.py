@@ -8,6 +8,7 @@ from phylogui.methods.likelihood.messages import changed, link, set_length
 from phylogui.methods.parsimony import fitch as parsimony
 from phylogui.methods.parsimony.planes import Fitch
 from phylogui.methods.topology import children, invalidate_beyond, siblings
+from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import inlined, kernel
 
 Lengths = tuple[float, float, float, float, float]
@@ -15,14 +16,14 @@ Lengths = tuple[float, float, float, float, float]
 
 @inlined
 def _around(back: np.ndarray, port: int) -> tuple[int, int, int, int, int]:
-    return (*siblings(port), *siblings(np.int64(back[port])), port)  # type: ignore[arg-type]
+    return (*siblings(port), *siblings(wide(back[port])), port)
 
 
 @kernel(allocates=False)
 def swap(engine: Engine, port: int, which: int) -> None:
     """Make interchange 0 or 1 at an inner branch, or take it back. Subtrees keep their lengths and messages."""
-    near, far = siblings(port)[0], siblings(np.int64(engine.back[port]))[which]  # type: ignore[arg-type]
-    one, other = np.int64(engine.back[near]), np.int64(engine.back[far])
+    near, far = siblings(port)[0], siblings(wide(engine.back[port]))[which]
+    one, other = wide(engine.back[near]), wide(engine.back[far])
     link(engine, near, other, engine.length[other])
     link(engine, far, one, engine.length[one])
     for end in near, far, one, other:
@@ -65,7 +66,7 @@ def _quartet_steps(fitch: Fitch, spare: int, a: int, b: int, c: int, d: int) -> 
 @kernel(allocates=False)
 def extra_steps(fitch: Fitch, back: np.ndarray, port: int, which: int) -> int:
     """How much longer an interchange would make the tree, by parsimony."""
-    (a, b), far = children(back, port), children(back, np.int64(back[port]))  # type: ignore[arg-type]
+    (a, b), far = children(back, port), children(back, wide(back[port]))
     for subtree in a, b, far[0], far[1]:
         parsimony.refresh(fitch, back, subtree)
     c, d = far[which], far[1 - which]

@@ -10,6 +10,7 @@ import numpy as np
 
 from phylogui.methods.likelihood.layout import Engine
 from phylogui.methods.topology import children, connect, invalidate_beyond, is_tip, siblings, stale_subtrees
+from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import inlined, kernel, step
 from phylogui.runtime.simd import (
     LANES,
@@ -146,7 +147,7 @@ def side_of(back: np.ndarray, port: int) -> Side:
 def refresh(engine: Engine, port: int) -> None:
     """Make the message of a port valid."""
     for place in range(stale_subtrees(engine.back, engine.valid, port, engine.stack) - 1, -1, -1):
-        stale = np.int64(engine.stack[place])
+        stale = wide(engine.stack[place])
         propagate(engine.memory, engine.parts, stale // 3, side_of(engine.back, stale), engine.length[stale])
         left, right = siblings(stale)
         engine.valid[stale], engine.valid[left], engine.valid[right] = True, False, False
@@ -155,7 +156,7 @@ def refresh(engine: Engine, port: int) -> None:
 @step
 def fresh_sides(engine: Engine, port: int) -> tuple[Side, Side]:
     """The sides at the near and the far end of a port's branch, with their messages valid."""
-    far = np.int64(engine.back[port])
+    far = wide(engine.back[port])
     for end in port, far:
         if not is_tip(engine.back, end):
             for child in children(engine.back, end):
@@ -174,7 +175,7 @@ def link(engine: Engine, one: int, other: int, length: float) -> None:
 @kernel(allocates=False)
 def changed(engine: Engine, port: int) -> None:
     """Mark as stale every message that has passed along a port's branch."""
-    for end in port, np.int64(engine.back[port]):
+    for end in port, wide(engine.back[port]):
         engine.valid[end] = False
         invalidate_beyond(engine.back, engine.valid, end, engine.stack)
 

@@ -11,6 +11,7 @@ from phylogui.methods.likelihood.edge import best_length, fill_table, fit_branch
 from phylogui.methods.likelihood.layout import LONGEST_PATH, Engine
 from phylogui.methods.likelihood.messages import ONES, changed, link, propagate, side_of
 from phylogui.methods.topology import children, siblings
+from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import inlined, step
 
 Lengths = tuple[float, float, float]  # to the moved subtree, towards where it came from, and to the target
@@ -19,8 +20,8 @@ Lengths = tuple[float, float, float]  # to the moved subtree, towards where it c
 @inlined
 def _toward_focus(engine: Engine, port: int) -> tuple[int, int]:
     """The next larger subtree on the way to the moving node, and the other subtree in it."""
-    one, other = siblings(np.int64(engine.back[port]))
-    return (one, np.int64(engine.back[other])) if engine.valid[one] else (other, np.int64(engine.back[one]))
+    one, other = siblings(wide(engine.back[port]))
+    return (one, wide(engine.back[other])) if engine.valid[one] else (other, wide(engine.back[one]))
 
 
 @step
@@ -52,7 +53,7 @@ def try_target(
 ) -> tuple[float, Lengths]:
     """Fit the three lengths of an insertion in turn, and give up when it is too far below the `current` value."""
     memory, parts, spare = engine.memory, engine.parts, len(engine.back) // 3 + LONGEST_PATH
-    subtree, below = side_of(engine.back, np.int64(engine.back[port])), side_of(engine.back, target)
+    subtree, below = side_of(engine.back, wide(engine.back[port])), side_of(engine.back, target)
     pendant, upper = engine.length[port], max(engine.length[target] / 2, engine.shortest)
     lower, room = upper, margin * (1 + sqrt(engine.length[target] * engine.sites))
     propagate(memory, parts, spare + 1, behind, upper)
@@ -75,7 +76,7 @@ def move_if_better(engine: Engine, port: int, target: int, lengths: Lengths, wan
     """Make the move, fit the four branches that it makes, and take it back unless it reaches the `wanted` value."""
     back, length = engine.back, engine.length
     (one, other), (left, right) = siblings(port), children(back, port)
-    subtree, beyond = np.int64(back[port]), np.int64(back[target])
+    subtree, beyond = wide(back[port]), wide(back[target])
     old = length[port], length[left], length[right], length[target]
     link(engine, left, right, old[1] + old[2])
     link(engine, port, subtree, lengths[0])

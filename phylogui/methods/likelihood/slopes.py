@@ -7,6 +7,7 @@ import numpy as np
 from phylogui.methods.likelihood.edge import Views, eigen_pair, scale_by, views_of
 from phylogui.methods.likelihood.layout import Engine
 from phylogui.methods.likelihood.messages import MOST_STATES, Part, fill_decays, fresh_sides
+from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import inlined, kernel
 from phylogui.runtime.simd import LANES, at, load, minimum, scratch, store, total
 
@@ -68,7 +69,7 @@ def add_slopes(engine: Engine, ports: np.ndarray, slopes: Slopes) -> None:
     """Each port must face the root. `likelihoods` and `influence` must hold for the present tree."""
     memory = engine.memory
     for port in ports:
-        below, above = fresh_sides(engine, np.int64(port))
+        below, above = fresh_sides(engine, wide(port))
         slopes.length[port] = 0.0
         for number in range(len(engine.parts)):
             part = engine.parts[number]

@@ -12,6 +12,7 @@ from phylogui.methods.likelihood.regraft import move_if_better, try_target, walk
 from phylogui.methods.parsimony.fitch import current_cost, moved, regraft_targets
 from phylogui.methods.parsimony.planes import Fitch
 from phylogui.methods.topology import children, is_tip, siblings
+from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import inlined, kernel, step
 
 
@@ -19,8 +20,8 @@ class Reach(NamedTuple):
     """How hard a climb looks.
 
     A subtree is tried at up to `targets` places within `radius` branches, each at most `slack` times its own noise
-    worse by parsimony; an interchange may be `swap_slack` times that. A move within `margin` of the log-likelihood gets a
-    fuller fit, and is made if it gains `least_gain`.
+    worse by parsimony; an interchange may be `swap_slack` times that. A move within `margin` of the log-likelihood
+    gets a fuller fit, and is made if it gains `least_gain`.
     """
 
     radius: int
@@ -42,7 +43,7 @@ class Visit(NamedTuple):
 @kernel(allocates=False)
 def wake(back: np.ndarray, due: np.ndarray, port: int) -> None:
     """Mark the nodes at both ends of a branch, and their neighbours."""
-    for end in port, np.int64(back[port]):
+    for end in port, wide(back[port]):
         due[end // 3] = True
         if not is_tip(back, end):
             for child in children(back, end):
@@ -109,7 +110,7 @@ def _interchange(engine: Engine, fitch: Fitch, port: int, current: float, reach:
         value, lengths = try_swap(engine, port, which, worth, 0.02)
         if value > current + reach.least_gain:
             swapped(fitch, engine.back, port)
-            for branch in (*siblings(port), *siblings(np.int64(engine.back[port]))):
+            for branch in (*siblings(port), *siblings(wide(engine.back[port]))):
                 wake(engine.back, due, branch)
             return True
         undo_swap(engine, port, which, lengths)
