@@ -123,7 +123,7 @@ def retyped(alignment: Alignment, kind: str) -> Alignment:
 def joined_blocks(pieces: Sequence[tuple[str, str]], block_size: int = 0) -> tuple[list[str], list[str]]:
     """Names and rows from the named pieces of interleaved blocks, in which two rows may share a name."""
     names = [name for name, _ in pieces]
-    period = block_size or _period(names)
+    period = min(block_size, len(names)) or _period(names)
     by_name: dict[str, list[str]] = {}
     for name, piece in pieces:
         by_name.setdefault(name, []).append(piece)

@@ -12,10 +12,10 @@ from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
 
 # A row must not look like the line of conservation marks.
-NAMES = NameRule(lambda name: re.sub(r"^(?=[*:.]+$|Conse\w+:$)", "_", without(r"\s")(name)), allows_repeats=False)
+NAMES = NameRule(lambda name: re.sub(r"^(?=[*:.]+$|Conse\w+:$|!)", "_", without(r"\s")(name)), allows_repeats=False)
 
 _WIDTH = 60
-_NOT_A_ROW = re.compile(r"[\s*:.]*$|\s{8}|Conse\w+:\s")
+_NOT_A_ROW = re.compile(r"[\s*:.]*$|\s{8}|Conse\w+:\s|!(?:SS|GM)_")
 
 
 def read(text: str, progress: Progress) -> Contents:

@@ -2,11 +2,10 @@
 
 import codecs
 import csv
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -20,6 +19,7 @@ from phylogui.runtime.errors import Refusal, listed
 NAMES = NameRule(without(), allows_repeats=False)
 
 _SEPARATORS = "\t;,| "
+_TOP_ROWS = 200
 _HOW = "Give each taxon a row that starts with its name, and a column."
 
 Row = list[str]
@@ -28,7 +28,7 @@ Row = list[str]
 def read_if_table(text: str) -> Contents | None:
     """None unless the text is a table of mostly numbers."""
     text = re.sub(r'(?i)\A\s*"?sep=."?\n', "", text)
-    sample = text[:200_000] + text[-200_000:].partition("\n")[2] * (len(text) > 400_000)
+    sample = text[:1_000_000]
     scores = [_numbers_under(separator, sample) for separator in _SEPARATORS]
     # A decimal comma cuts each number in two, so other separators win with far fewer numbers.
     separator = next(mark for mark, score in zip(_SEPARATORS, scores, strict=True) if 2.5 * score >= max(scores))
@@ -42,7 +42,9 @@ def read_if_table(text: str) -> Contents | None:
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
     """The rows that hold anything, without their empty cells at the end."""
-    for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True):
+    for row in csv.reader(
+        (line[0] for line in re.finditer(r".+\n?|\n", text)), delimiter=separator, skipinitialspace=True
+    ):
         while row and not row[-1].strip():
             row.pop()
         if row:
@@ -52,9 +54,10 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 def _numbers_under(separator: str, sample: str) -> int:
     """How many numbers this separator sets apart, if they outnumber the words."""
     try:
-        rows = [row[1:] for row in islice(_rows(sample, separator), 1000)]
+        rows = [row[1:100] for row in islice(_rows(sample, separator), _TOP_ROWS)]
     except csv.Error:
         return 0
+    rows = rows if sum(map(len, rows)) < 200 else rows[1:]  # the column names would outweigh a triangle's first rows
     counts = [sum(bool(re.fullmatch(r"\s*[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?\s*", cell)) for cell in row) for row in rows]
     filled = [sum(map(bool, row)) for row in rows]
     numbers = sum(count for count, cells in zip(counts, filled, strict=True) if 2 * count >= cells)
@@ -66,12 +69,14 @@ def _matrix(rows: Iterator[Row]) -> Contents:
     names: list[str] = []
     values: list[np.ndarray] = []
     notes: list[Row] = []
-    table = _without_margin(list(rows))
+    top = list(islice(rows, _TOP_ROWS))  # enough to tell the layout; a large table is never held as text
+    margin = _margin(top)
+    table = [row[margin:] for row in top if row[margin:]]
     start = _first_row_of_numbers(table)
     if start:
         header = [original_text(cell.strip()) for cell in table[start - 1]]
     has_names = not header or _has_name_column(header, table[start:])
-    for row in table[start:]:
+    for row in chain(table[start:], filter(None, (row[margin:] for row in rows))):
         numbers = _numbers(row[has_names:])
         if numbers is None and any(_numbers([cell]) is not None for cell in row[1:] if cell.strip()):
             word = next(cell for cell in row[has_names:] if _numbers([cell]) is None)
@@ -93,18 +98,17 @@ def _numbers(cells: Row) -> np.ndarray | None:
         return None
 
 
-def _without_margin(table: list[Row]) -> list[Row]:
-    """Without the columns on the left that only titles use."""
+def _margin(table: list[Row]) -> int:
+    """How many columns on the left only titles use."""
     wide = [row for row in table if sum(map(bool, row)) > 1]
-    margin = min((next(place for place, cell in enumerate(row) if cell) for row in wide), default=0)
-    return [row[margin:] for row in table if row[margin:]] if margin else table
+    return min((next(place for place, cell in enumerate(row) if cell) for row in wide), default=0)
 
 
 def _first_row_of_numbers(table: list[Row]) -> int:
     """Where the first taxon's row is. Above it come the column names, if any, and titles above those."""
     labels = {original_text(row[0].strip()) for row in table}
     for place, row in enumerate(table[:50]):
-        cells = [original_text(cell.strip()) for cell in row[1:] if cell.strip()]
+        cells = [original_text(cell.strip()) for cell in row[1:100] if cell.strip()]
         numbers = _numbers(cells)
         is_header = 2 * sum(cell in labels for cell in cells) > len(cells) and (not row[0].strip() or numbers is None)
         if is_header or (cells and numbers is not None and not row[0].strip()):
@@ -121,23 +125,35 @@ def _has_name_column(header: Row, rows: list[Row]) -> bool:
 
 
 def _assembled(names: list[str], header: Row, rows: list[np.ndarray]) -> Contents:
-    taxa = len(rows)
-    require_taxa(taxa)
-    width = max(map(len, rows))
-    if not taxa - 1 <= width <= taxa or len(names) != taxa or (len(header) > taxa + 1):
+    names, header, rows = _with_blank_edges(names, header, rows)
+    taxa, width = len(rows), max(map(len, rows), default=0)
+    is_lower_triangle = all(len(row) <= place for place, row in enumerate(rows))
+    if taxa < 2 or width + is_lower_triangle != taxa or len(names) != taxa or len(header) > taxa + 1:
         columns = max(width, len(header) - 1)
         raise Refusal(f"It is a table of {taxa:,} rows and {columns:,} columns, so no distance matrix. {_HOW}")
+    require_taxa(taxa)
     rows = [np.pad(row, (0, taxa - len(row)), constant_values=np.nan) for row in rows]
-    titles = header[-taxa:] if len(header) >= taxa else []
-    if len(set(titles)) == taxa and set(titles) == set(names):
+    titles, known = header[-taxa:] if len(header) >= taxa else [], set(names)
+    if len(known) == taxa and set(titles) == known:
         place = {title: column for column, title in enumerate(titles)}
         order = np.array([place[name] for name in names])
         rows = [row[order] for row in rows]
-    elif len(set(titles) & set(names)) * 2 > taxa and any(
-        title != name and title in names for title, name in zip(titles, names, strict=True) if width == taxa
-    ):
-        raise Refusal(f"The rows {listed(sorted(set(names) - set(titles)) or names)} have no column. {_HOW}")
+    # Column names may be shortened, or altered by R, but must not show that the order differs.
+    elif width == taxa and any(title != name and title in known for title, name in zip(titles, names, strict=False)):
+        raise Refusal(f"The rows {listed(sorted(known - set(titles)) or names)} have no column. {_HOW}")
     return matrix_of(names, rows, SQUARE)
+
+
+def _with_blank_edges(names: list[str], header: Row, rows: list[np.ndarray]) -> tuple[list[str], Row, list[np.ndarray]]:
+    """A triangle in print often lacks the one row and the one column that would be empty."""
+    titles = header[1:]
+    if len(titles) == len(names) > 1 and len(set(titles + names)) == len(names) + 1:
+        if titles[1:] == names[:-1]:
+            return [titles[0], *names], [*header, names[-1]], [np.empty(0), *rows]
+        if names[1:] == titles[:-1]:
+            shifted = [np.append(np.nan, row) for row in rows]
+            return [*names, titles[-1]], ["", names[0], *titles], [*shifted, np.empty(0)]
+    return names, header, rows
 
 
 def write(contents: Contents, remarks: list[str]) -> Iterator[str | bytes]:

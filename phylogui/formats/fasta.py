@@ -141,9 +141,9 @@ def _cleaned(body: bytes) -> bytes:
     if b";" in body or b"#" in body:
         body = _COMMENT_LINE.sub(b"", body)
     body = body.replace(codecs.BOM_UTF8, b"").removesuffix(b"\x1a")
-    if re.match(rb"\s*\d+ +[A-Za-z]", body):  # pasted from a GenBank record, with its positions
-        body = body.translate(None, b"0123456789").rstrip().removesuffix(b"//")
-    return codes_of(body if body.isascii() else decoded(body))
+    codes = codes_of(body if body.isascii() else decoded(body))
+    is_numbered = re.match(rb"1[A-Z?-]{10}", codes)  # pasted from a GenBank record, with its positions
+    return codes.translate(None, b"0123456789").removesuffix(b"//") if is_numbered else codes
 
 
 def write(contents: Contents, remarks: list[str]) -> Iterator[str | bytes]:

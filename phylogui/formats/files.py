@@ -1,9 +1,7 @@
 """Files to data and back. Reading goes by content, and writing by extension."""
 
-import csv
 import gzip
 import importlib
-import io
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -18,17 +16,14 @@ from phylogui.data.alignment import Alignment
 from phylogui.data.alphabet import FIRST_SET_CODE, MISSING, PAD
 from phylogui.data.contents import Contents, Data
 from phylogui.data.tree import Tree
-from phylogui.formats import fasta, limits
+from phylogui.formats import fasta, limits, plain
 from phylogui.formats.atomic import replacing
 from phylogui.formats.names import PLAIN, changes_text, fitted_names
 from phylogui.formats.outputs import KIND_NAMES, OutputFormat, chosen_format
 from phylogui.formats.recognition import PIR_START, read_any
 from phylogui.formats.source import blocks_of, decoded, tidied
-from phylogui.formats.tables import original_text, write_csv
 from phylogui.runtime.errors import Refusal, listed
 from phylogui.runtime.progress import Progress
-
-_NAME_TABLE_HEADER = ["plain name", "original name"]
 
 
 @contextmanager
@@ -106,16 +101,8 @@ def read_data(path: Path | str, progress: Progress | None = None) -> Data:
 
 
 def read_name_table(path: Path | str) -> dict[str, str]:
-    """The original of each plain name, from the table that a plain export wrote, perhaps via a spreadsheet."""
-    text = read_text(path)
-    header = re.search(r'(?i){}"?\s*?([,;\t])\s*"?{}.*\n'.format(*_NAME_TABLE_HEADER), text)
-    if not header:
-        raise Refusal(f"{path} is not a table of names. Choose the '.names.csv' file of an export with plain names.")
-    try:
-        rows = list(csv.reader(io.StringIO(text[header.end() :]), delimiter=header[1], skipinitialspace=True))
-    except csv.Error as error:
-        raise Refusal(f"{path} is damaged: {error}. Export the data again.") from None
-    return {row[0].strip(): original_text(row[1].strip()) for row in rows if len(row) > 1 and row[1].strip()}
+    with _opened(path, Progress()) as blocks:
+        return plain.names_in_table(tidied(decoded(b"".join(blocks))))
 
 
 def require_writable(path: Path | str, kind: str, inputs: Iterable[Path | str] = ()) -> None:
@@ -134,10 +121,6 @@ def require_free(path: Path | str, inputs: Iterable[Path | str]) -> None:
         raise Refusal(f"{path} is also the input, which would be lost. Choose another name.")
 
 
-def name_table_path(path: Path | str) -> Path:
-    return Path(f"{path}.names.csv")
-
-
 def write_file(path: Path | str, contents: Contents, format: str | None = None, plain_names: bool = False) -> list[str]:
     """Write what the format can hold, and return remarks on all that had to change.
 
@@ -146,10 +129,11 @@ def write_file(path: Path | str, contents: Contents, format: str | None = None, 
     output = chosen_format(path, kinds_in(contents), format)
     module = importlib.import_module(f"phylogui.formats.{output.module}")
     remarks: list[str] = []
-    contents, pairs = fitted_names(_held_by(output, contents, remarks), PLAIN if plain_names else module.NAMES)
+    contents = _held_by(output, contents, remarks, several=output.name == "nexus" and not plain_names)
+    contents, pairs = fitted_names(contents, PLAIN if plain_names else module.NAMES)
     if plain_names:
-        contents = module.plain(contents) if hasattr(module, "plain") else contents
-        remarks.append(f"{name_table_path(path)} gives the original of each plain name.")
+        contents = plain.simplified(contents, remarks)
+        remarks.append(f"{plain.name_table_path(path)} gives the original of each plain name.")
     elif changes := changes_text(pairs):
         remarks.append(f"{output.label} cannot hold some names as they are, so they were changed: {changes}.")
     with replacing(path) as file:
@@ -157,15 +141,15 @@ def write_file(path: Path | str, contents: Contents, format: str | None = None, 
             for piece in module.write(contents, remarks):
                 stream.write(piece.encode(errors="replace") if isinstance(piece, str) else piece)
         if plain_names:
-            write_csv(name_table_path(path), _NAME_TABLE_HEADER, [(new, old) for old, new in pairs])
+            plain.write_name_table(path, pairs)
     return remarks
 
 
-def _held_by(output: OutputFormat, contents: Contents, remarks: list[str]) -> Contents:
-    """The parts that a format has room for. Only NEXUS holds several, or more about sequences than their cells."""
-    held = [kind for kind in kinds_in(contents) if kind in output.kinds][: None if output.name == "nexus" else 1]
+def _held_by(output: OutputFormat, contents: Contents, remarks: list[str], several: bool) -> Contents:
+    """The parts that a format has room for. Only NEXUS holds more about sequences than their cells."""
+    held = [kind for kind in kinds_in(contents) if kind in output.kinds][: None if several else 1]
     if lost := [KIND_NAMES[kind] for kind in kinds_in(contents) if kind not in held]:
-        remarks.append(f"The {' and '.join(lost)} were left out. NEXUS can hold everything in one file.")
+        remarks.append(f"The {' and '.join(lost)} were left out. Write them to a file of their own.")
     alignment = contents.alignment if "alignment" in held else None
     if alignment and output.name not in ("fasta", "mega"):
         _require_aligned(alignment, output.label)

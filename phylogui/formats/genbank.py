@@ -11,7 +11,8 @@ _WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
 
 
 def read(text: str, progress: Progress) -> Contents:
-    names, rows = [], []
+    names: list[str] = []
+    rows = []
     for record in re.split(r"(?m)^(?=LOCUS\s|ID   )", text)[1:]:
         header, *body = re.split(r"(?m)^(?:ORIGIN|SQ   ).*", record, maxsplit=1)
         accession = _field(header, "VERSION", "ACCESSION", "AC", "LOCUS", "ID").partition(" ")[0].rstrip(";")

@@ -37,14 +37,16 @@ def _plain(name: str) -> str:
 
 
 PLAIN = NameRule(_plain, str.lower, allows_repeats=False)
+_ANY_ONCE = NameRule(str, allows_repeats=False)
 
 
-def distinct(names: Sequence[str], rule: NameRule = NameRule(str, allows_repeats=False)) -> list[str]:  # noqa: B008
+def distinct(names: Sequence[str], rule: NameRule = _ANY_ONCE) -> list[str]:
     """Each name fitted to the rule, and numbered if that makes it clash. Names that fit already are served first."""
     fitted = [rule.fit(name) for name in names]
     taken: set[str] = set()
     pending = []
-    for row, name in enumerate(names):
+    # Plain names must not depend on the order, or an alignment and its tree, exported apart, would disagree.
+    for row, name in sorted(enumerate(names), key=lambda entry: entry[1]) if rule is PLAIN else enumerate(names):
         if fitted[row] == name and (rule.allows_repeats or rule.key(name) not in taken):
             taken.add(rule.key(name))
         else:

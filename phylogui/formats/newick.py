@@ -39,6 +39,8 @@ _AFTER_COLON = re.compile(rf"\s*+(?:({NUMBER})|-?(?i:nan)|NA)?\s*+({_PAML_MARK}|
 _ENDING_MARK = re.compile(rf"(?:^|(?<=\s)){_PAML_MARK}$")
 _BEFORE_TREE = re.compile(rf"((?:\s++|;|{COMMENT})*+)(?:(?i:tree\s++)?([\w.-]++)[ \t=:]++(?=\([^\n;]*+;))?")
 _COUNT_LINE = re.compile(r"\s*+(?:\d{1,9}[ \t]++)?(\d{1,9})[ \t]*+\n")
+_DECIMAL_COMMA = re.compile(r":\s?-?\d++,\d++(?:[eE][-+]?\d++)?(?=[,);])")
+_BRANCH_ONLY = re.compile(rf"[^\n]*+\s*+:\s*+{NUMBER}\s*+")
 _BARE_LABEL = re.compile(r"[\w.|/-]*")
 
 
@@ -49,7 +51,7 @@ def read(text: str, progress: Progress) -> Contents:
     trees, skipped = TreeList(progress, len(text)), []
     while (before := _BEFORE_TREE.match(text, position)) and (position := before.end()) < len(text):
         if text[position] == "(" and not 0 < promised <= len(trees.trees):
-            tree, position = tree_at(text, position)
+            tree, position = tree_at(text, position, len(text))
             trees.add(with_rooting(replace(tree, name=before[2]) if before[2] else tree, before[1]), position)
         else:
             if not text.startswith(("//", "#"), position):
@@ -90,23 +92,25 @@ def with_rooting(tree: Tree, comments: str) -> Tree:
     return replace(tree, rooted=found[1] == "R") if found else tree
 
 
-def tree_at(text: str, start: int) -> tuple[Tree, int]:
+def tree_at(text: str, start: int, stop: int) -> tuple[Tree, int]:
     """The tree whose '(' is at `start`, and where it ends."""
     try:
-        parent, texts, end = _nodes_at(text, start)
+        parent, texts, end = _nodes_at(text, start, stop)
+        if len(commas := _DECIMAL_COMMA.findall(text, start, end)) > 1 and len(commas) == text.count(":", start, end):
+            raise Refusal(f"its lengths have decimal commas, as in {excerpt(commas[0])}. Write them with points.")
         return _described(parent, texts), end
     except Refusal as refusal:
         raise Refusal(f"The tree that starts on line {line_number(text, start):,}: {refusal}") from None
 
 
-def _nodes_at(text: str, start: int) -> tuple[list[int], list[str], int]:
+def _nodes_at(text: str, start: int, stop: int) -> tuple[list[int], list[str], int]:
     """The parent and the text of each node, and where the tree ends."""
     parent, texts, node, closed, most = [-1], [""], 0, False, limits.MAX_TREE_NODES
-    for found in _MARK.finditer(text, start):
+    for found in _MARK.finditer(text, start, stop):
         mark, following = found.groups()
         if mark == ")" and node:
             node, closed = parent[node], True
-            texts[node] += following
+            texts[node] = texts[node].strip() + following
             continue
         if mark == "," and node:
             parent.append(parent[node])
@@ -122,11 +126,11 @@ def _nodes_at(text: str, start: int) -> tuple[list[int], list[str], int]:
             limits.require_within(node + 1, most, "nodes")
     if node or mark in (",", ")"):
         raise Refusal(_imbalance(mark, text[max(start, found.start() - 30) : found.start() + 1]))
-    if mark != ";":  # without a semicolon, the tree ends with its line
-        kept = texts[0].partition("\n")[0]
-        left_over, texts[0] = len(texts[0]) - len(kept), kept
-        return parent, texts, found.start() - min(left_over, found.start() - text.rfind(")", 0, found.start()) - 1)
-    return parent, texts, found.start() + 1
+    if mark == ";":
+        return parent, texts, found.start() + 1
+    # Without a semicolon, the tree ends with its line.
+    texts[0], _, later_lines = (texts[0], "", "") if _BRANCH_ONLY.fullmatch(texts[0]) else texts[0].partition("\n")
+    return parent, texts, found.start() - len(later_lines)
 
 
 def _imbalance(mark: str, near: str) -> str:

@@ -19,6 +19,7 @@ from phylogui.runtime.progress import Progress
 
 NAMES = NameRule(lambda name: re.sub("^>", "_", without(r"\s")(name)))
 
+_NO_COINCIDENCE = 100_000  # cells; so many do not fit a wrong reading by chance
 _WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
 _WITHOUT_BASES = str.maketrans("", "", "ACGTUNacgtun-?.")
 _LOOKS_LIKE_DATA = re.compile(r"[A-Z?.-]{10,}|[acgtun?-]{10,}|[01?-]{10,}").fullmatch
@@ -120,10 +121,15 @@ def _readings(body: _Body) -> Iterator[tuple[_Body, _Reading]]:
     is_molecular = 2 * sum(map(str.isalpha, sample)) > sum(map(str.isdigit, sample))
     for numbered, split, layout in product((False, True)[: 1 + is_molecular], splitters, layouts):
         variant = body._replace(split=split, numbered=numbered)
-        if (reading := layout(variant)) and all(reading.names):
+        if (reading := layout(variant)) and all(reading.names) and not _swallows_bases(reading):
             yield variant, reading
-            if _doubts(reading, variant)[:4] == (0, 0, 0, 0) and len(body.lines) * body.columns > 1e8:
-                return  # nothing speaks against it, and the file is large
+            if body.taxa * body.columns > _NO_COINCIDENCE and not any(_doubts(reading, variant)[:4]):
+                return
+
+
+def _swallows_bases(reading: _Reading) -> bool:
+    """A header that is a little too small can seem right if the first bases count as part of ten-character names."""
+    return all(len(name) == 10 and re.search(r"\s[ACGTU-]+$", name) for name in reading.names)
 
 
 def _all_but_last_word(line: str) -> tuple[str, str]:

@@ -9,7 +9,8 @@ from phylogui.runtime.progress import Progress
 
 
 def read(text: str, progress: Progress) -> Contents:
-    names, rows = [], []
+    names: list[str] = []
+    rows = []
     for record in re.split(r"(?m)^[ \t]*+>\w\w;", text)[1:]:
         name, _, rest = record.partition("\n")
         title, _, body = rest.partition("\n")

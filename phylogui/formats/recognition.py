@@ -32,8 +32,11 @@ _STARTS = {
     "phylip": r"\d+[ \t]+\d+(?:[ \t]+[A-Za-z0-9]{1,3})*[ \t]*\n",
     "phylip_distances": r"\d+[ \t]*\n",
     "clustal": r"CLUSTAL\b.*alignment|(?i:clustal)(?![^\n]*\n\s*[>(#])(?![^\n]*\n\s*\d+\s+\d+\s)"
-    r"|(?i:.{0,60}(?:multiple sequence alignment|in clustal ?w? format)|msaprobs|probcons).*\n\s*[^\s>(#\d]",
+    r"|(?i:.{0,60}(?:multiple sequence alignment|in clustal ?w? format)|msaprobs|probcons)"
+    r".*\n\s*+(?!\d++\s++\d++\s)[^>(#]",
 }
+_COUNT_LINE = re.compile(r"(?m)^[ \t]*+\d++[ \t]*+(?:\d++[ \t]*+)?$")
+_DATA_LINE = re.compile(r"(?m)^(?:[ \t]*+(?!-++$)[A-Za-z?-]{20,}+|[^\n)]*+\)[^\n;]*+;|ORIGIN)[ \t]*+$")
 _OTHER_FORMATS = {
     r"@.*\n.*\n\+": "It holds sequencing reads (FASTQ). Assemble them first, and open the result as FASTA.",
     r"##fileformat=VCF": "It is a list of variants (VCF). Convert it to a FASTA alignment first.",
@@ -45,7 +48,7 @@ _OTHER_FORMATS = {
 def read_any(text: str, progress: Progress) -> Contents:
     if not text or text.isspace():
         raise Refusal("It is empty. Choose a file that holds sequences, trees or distances.")
-    head = text[:_HEAD]
+    head = text[:_HEAD].replace("\xa0", " ")
     first, *later = [line.start() for line in islice(re.finditer(r"\S.*", head), _MOST_TITLE_LINES)] or [0]
     if module := _format_at(head, first):
         return _read_from(text, first, module, progress)
@@ -55,7 +58,7 @@ def read_any(text: str, progress: Progress) -> Contents:
         f"It starts with {excerpt(head)}, which is no format that PhyloGUI knows. Save it as FASTA, PHYLIP, NEXUS, "
         "Clustal, MEGA, Stockholm, MSF, PIR, GenBank, Newick, phyloXML, or a distance matrix in CSV."
     )
-    if not re.search(r"(?m)^[ \t]*+\d++[ \t]*+(?:\d++[ \t]*+)?$", head[: later[-1] if later else 0]):  # PHYLIP's header
+    if not _COUNT_LINE.search(head, 0, later[-1] if later else 0):  # or it is PHYLIP under a title
         try:
             if contents := csv_distances.read_if_table(text):
                 return contents
@@ -70,8 +73,10 @@ def read_any(text: str, progress: Progress) -> Contents:
 
 
 def _read_from(text: str, start: int, module: str, progress: Progress) -> Contents:
-    title = () if module in ("msf", "genbank") else _title_remarks(text[:start])
+    title = () if module == "msf" else _title_remarks(text[:start])
     data = "\n" * text.count("\n", 0, start) + text[start:]  # keeps the line numbers
+    if module in ("genbank", "msf", "phylip", "phylip_distances"):  # as pasted from a web page
+        data = data.replace("\xa0", " ")
     contents = importlib.import_module(f"phylogui.formats.{module}").read(data, progress)
     return replace(contents, remarks=(*title, *contents.remarks))
 
@@ -84,8 +89,6 @@ def _format_at(head: str, position: int) -> str | None:
 
 
 def _title_remarks(title: str) -> tuple[str, ...]:
-    if data := re.search(
-        r"(?m)^[ \t]*+[A-Za-z?-]{20,}+[ \t]*+$|^[^\n)]*+\)[^\n;]*+;[ \t]*+$", re.sub(r"(?m)^[ \t]*+-+$", "", title)
-    ):
+    if data := _DATA_LINE.search(title):
         raise Refusal(f"It starts in the middle of its data, with {excerpt(data[0])}. Restore its first line.")
     return (f"The text before the data was left out: {excerpt(title)}.",) if title.strip() else ()

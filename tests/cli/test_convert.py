@@ -31,6 +31,22 @@ def test_plain_names_go_out_and_come_back(command, tmp_path):
     assert answer["taxa"] == ["中", "=x (1)", "Müller's frog"]
 
 
+def test_plain_names_do_not_depend_on_the_order(command, tmp_path):
+    for name, text in {"a.phy": ">中\nA\n>国\nC\n", "t.nwk": "(国,中);"}.items():
+        command("convert", saved(tmp_path, text), tmp_path / name, "--plain-names")
+    assert command("info", tmp_path / "a.phy")["taxa"] == command("info", tmp_path / "t.nwk")["taxa"][::-1]
+
+
+def test_a_plain_export_has_only_what_strict_programs_read(command, tmp_path):
+    source = saved(
+        tmp_path, ALIGNMENTS["nexus"].replace("=dna", "=protein").replace("TTA", "B*U") + "begin trees; tree t=(1,2,3);"
+    )
+    remarks = " ".join(command("convert", source, tmp_path / "p.nex", "--plain-names")["remarks"])
+    written = (tmp_path / "p.nex").read_text()
+    assert ("ACGTACCTAC-XXX" in written, "trees" in written) == (True, False)
+    assert ("trees were left out" in remarks, " 1 such cells" in remarks) == (True, True)
+
+
 def test_the_type_and_the_format_can_be_chosen(command, tmp_path):
     command("convert", saved(tmp_path, ALIGNMENTS["fasta"]), tmp_path / "out", "--type", "protein", "--format", "nexus")
     assert command("info", tmp_path / "out")["type"] == "protein"

@@ -72,6 +72,7 @@ TREES = {
     "named": "gene1 = (a:1,b:2,(c:0.5,d:0.25)90:3);",
     "nexus": "#NEXUS\nbegin trees;\ntranslate 1 a, 2 'b',\n3 c, 4 d,;\n"
     "tree * one [&lnP=-5] = [&U] (1:1,2:2,(3:0.5,4:0.25)90:3);\n",
+    "nexus without a semicolon": "#NEXUS\nbegin trees;\ntree t = (a:1,b:2,(c:0.5,d:0.25)90:3)\nend;\n",
     "taxon numbers": "#NEXUS\nbegin taxa; taxlabels a b c d; end;\n"
     "begin trees; utree 1=(1:1,B:2,(3:0.5,4:0.25)90:3); end;",
     "figtree": "#NEXUS\nbegin taxa; taxlabels a[&!color=#ff0000] b c d; end;\n"
@@ -103,6 +104,8 @@ MATRICES = {
     "csv without row names": "alpha,beta,gamma\n0,0.1,0.2\n0.1,0,0.35\n0.2,0.35,0\n",
     "csv lower": ",alpha,beta,gamma\nalpha,,,\nbeta,0.1,,\ngamma,0.2,0.35,\n",
     "csv upper with dashes": ",alpha,beta,gamma\nalpha,-,0.1,0.2\nbeta,,-,0.35\ngamma,,,-\n",
+    "csv lower without edges": ",alpha,beta\nbeta,0.1\ngamma,0.2,0.35\n",
+    "csv upper without edges": ",beta,gamma\nalpha,0.1,0.2\nbeta,,0.35\n",
     "csv from mega": "alpha,,,\nbeta,0.1,,\ngamma,0.2,0.35,\n",
     "csv from a spreadsheet": "Table 1;;;\n;;;\n;alpha;beta;gamma\nalpha;0;0,1;0,2\n;;;\nbeta;0,1;0;0,35\n"
     "gamma;0,2;0,35;0\n;;;\nSource: us;;;\n",

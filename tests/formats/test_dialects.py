@@ -27,6 +27,7 @@ WAYS_TO_SAVE = {
     "utf-16": lambda text: text.encode("utf-16"),
     "gzip": lambda text: gzip.compress(text.encode()),
     "title and blank lines": lambda text: f"\nOur data (second try)\n\n{text}\n\n".encode(),
+    "no-break spaces": lambda text: text.replace("  ", " \xa0").encode(),
     "blanks at the ends": lambda text: text.replace("\n", " \n").encode(),
 }
 
@@ -55,6 +56,7 @@ def test_names_saved_on_windows_keep_their_accents(text, tmp_path):
         ("2 4\nHomo sapiens ACGT\nPan troglodytes ACGA\n", ("Homo sapiens", "Pan troglodytes")),
         ("2 4\nseq 1     ACGT\nseq 2     ACGA\n", ("seq 1", "seq 2")),
         ("2 4\n1 ACGT\n2 ACGA\n", ("1", "2")),
+        ("MUSCLE (3.8) multiple sequence alignment\n\n1aab AC\n2 AG\n", ("1aab", "2")),
         ("2\nSample 1\nSample 2  0.5\n", ("Sample 1", "Sample 2")),
         ("2\n1 0 5\n2 5 0\n", ("1", "2")),
         ("2\nLongername0.0 0.5\nShort     0.5 0.0\n", ("Longername", "Short")),

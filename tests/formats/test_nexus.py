@@ -87,3 +87,12 @@ def test_a_broken_tree_does_not_keep_the_sequences_from_opening():
     contents = nexus("datatype=dna", ["A", "C"], "begin trees; tree x = ((t0,t1); end;")
     assert (contents.alignment.taxon_count, contents.trees) == (2, ())
     assert "TREES block was left out" in contents.remarks[0]
+
+
+def test_no_tree_is_lost_with_its_semicolon():
+    trees = read_pasted("#NEXUS\nbegin trees;\ntree x = (a,b)\ntree y = [&U] (b,a)\ntree z = (a,c);\nend;").trees
+    assert [(tree.name, tree.labels) for tree in trees] == [
+        ("x", ("", "a", "b")),
+        ("y", ("", "b", "a")),
+        ("z", ("", "a", "c")),
+    ]

@@ -183,3 +183,10 @@ def test_a_bad_target_is_refused_before_the_work(tmp_path, name, said):
     (tmp_path / "in.nex").touch()
     with pytest.raises(Refusal, match=said):
         require_writable(tmp_path / name, "trees", [tmp_path / "in.nex"])
+
+
+@pytest.mark.parametrize("names", [tuple(map(str, range(300))), tuple(f"taxon {number}" for number in range(300))])
+def test_a_table_longer_than_its_first_rows(folder, names):
+    matrix = DistanceMatrix(names, np.arange(300 * 299 / 2))
+    back = round_trip(folder, "csv", Contents(matrix=matrix))[0].matrix
+    assert (back.names, back.values.tolist()) == (names, matrix.values.tolist())

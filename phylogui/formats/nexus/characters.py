@@ -32,7 +32,7 @@ def is_on(settings: dict[str, str], key: str, default: bool = False) -> bool:
 def alignment_in(block: Block, taxa: Names, remarks: list[str]) -> Alignment:
     settings = block.settings("format")
     datatype = settings.get("datatype", "").lower()
-    if datatype == "continuous" or is_on(settings, "tokens"):
+    if datatype == "continuous" or (is_on(settings, "tokens") and re.search(r"\w\w\s*$", block.matrix()[-200:])):
         raise Refusal("Its characters are measurements or words, not single symbols. Code them as discrete states.")
     if datatype and datatype not in _KINDS and not datatype.startswith("mixed"):
         raise Refusal(f"DATATYPE={datatype[:30]} is not known. Use DNA, RNA, PROTEIN, STANDARD or MIXED.")

@@ -43,11 +43,11 @@ class Symbols:
         if not text.isascii():
             text = re.sub(r"[^\x00-\x7f]", "%", "".join(text.split()))  # unknown either way
             self.remarks["Symbols outside ASCII in the matrix are shown as '%'."] = None
-        text = self._cased("".join(text.split()))
+        text = self._cased("".join(text.split()).replace(",", ""))
         return _SET.sub(self._set_symbol, text) if "(" in text or "{" in text else text
 
     def _set_symbol(self, found: re.Match[str]) -> str:
-        members = "".join(sorted(set(_spelled_out(found[1])) - set(",&/")))
+        members = "".join(sorted(set(_spelled_out(found[1])) - set("&/")))
         if len(members) < 2:
             return members or "?"
         if members not in self._sets and len(self._sets) == _MOST_SETS:

@@ -62,7 +62,7 @@ class Block:
 
     def count(self, key: str) -> int:
         """A number from DIMENSIONS; 0 if it is not given."""
-        value = self.settings("dimensions").get(key, "0")
+        value = self.settings("dimensions").get(key, "0").rstrip(",")
         if not value.isdecimal():
             raise Refusal(f"{key.upper()}={value[:20]} in the {self.name.upper()} block is not a number. Correct it.")
         return int(value[:18])

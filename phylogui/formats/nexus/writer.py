@@ -8,13 +8,13 @@ from itertools import groupby
 import numpy as np
 
 from phylogui.data.alignment import Alignment
-from phylogui.data.alphabet import FIRST_SET_CODE, MISSING, Alphabet
+from phylogui.data.alphabet import FIRST_SET_CODE, Alphabet
 from phylogui.data.contents import Contents
 from phylogui.data.matrix import DistanceMatrix
 from phylogui.data.tree import Tree
 from phylogui.formats.cells import symbols_in
 from phylogui.formats.distances import texts_of
-from phylogui.formats.names import PLAIN, NameRule, distinct, nexus_key, without
+from phylogui.formats.names import NameRule, distinct, nexus_key, without
 from phylogui.formats.newick import quoter, to_newick
 from phylogui.formats.nexus.charsets import columns_text
 
@@ -23,26 +23,6 @@ NAMES = NameRule(without(), nexus_key, allows_repeats=False)
 _BARE = re.compile(r"(?!\d+$|(?i:end|endblock|begin|matrix|tree)$)[A-Za-z0-9_.|]+")
 
 Quote = Callable[[str], str]
-
-
-def plain(contents: Contents) -> Contents:
-    """Without what stops IQ-TREE or MrBayes: quoted set names, annotations, and rare symbols for 'unknown'."""
-    trees = tuple(replace(tree, notes={}, name="") for tree in contents.trees)
-    if not (alignment := contents.alignment):
-        return replace(contents, trees=trees)
-    charsets = dict(zip(distinct(list(alignment.charsets), PLAIN), alignment.charsets.values(), strict=True))
-    cells = alignment.cells.copy()
-    for alphabet, columns in alignment.typed_columns():
-        table = np.arange(256, dtype=np.uint8)
-        if alphabet.kind == "dna":
-            table[list(b"UX")] = list(b"TN")
-        elif alphabet.kind == "protein":
-            table[list(b"BZJUO*")] = ord("X")
-        for code, states in enumerate(alphabet.sets, FIRST_SET_CODE):
-            table[code] = MISSING if "-" in states else code
-        for row in cells:
-            row[columns] = table[row[columns]]
-    return replace(contents, alignment=replace(alignment, cells=cells, charsets=charsets), trees=trees)
 
 
 def write(contents: Contents, remarks: list[str]) -> Iterator[str]:
