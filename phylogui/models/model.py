@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from phylogui.models.process import Process
-from phylogui.models.sites import KIND_WORDS, Sites
+from phylogui.models.sites import Sites, require_kind
 from phylogui.models.spec import ModelSpec
 from phylogui.models.substitution import Substitution, substitution_for
 from phylogui.models.variation import Variation
-from phylogui.runtime.errors import Refusal
 
 _STEP = 1e-4  # of the central differences, whose error is about its square
 
@@ -145,9 +144,7 @@ def _slopes(moved: np.ndarray) -> np.ndarray:
 
 def bind(spec: ModelSpec, sites: Sites, user_matrix: str = "") -> Model:
     """The model for these sites, at its starting values. `user_matrix` is the text of the USER model's file."""
-    if spec.kind != sites.kind:
-        held = KIND_WORDS[sites.kind]
-        raise Refusal(f"{spec.base} is a {KIND_WORDS[spec.kind]} model, but the data is {held}. Choose a {held} model.")
+    require_kind(spec, [sites.kind])
     substitution = substitution_for(spec, sites, user_matrix)
     variation = Variation(spec, float(sites.constant.mean()) if spec.invariant else 0.0)
     model = Model(spec, sites.state_names, substitution, variation, np.empty(0))

@@ -1,7 +1,6 @@
 """Partition files: RAxML's lines, or NEXUS charsets with or without a charpartition."""
 
 import re
-from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -9,6 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from phylogui.data.alignment import Alignment
+from phylogui.formats.names import nexus_key
+from phylogui.formats.newick import QUOTED, unquoted
+from phylogui.formats.nexus.charsets import columns_in, columns_text
+from phylogui.formats.nexus.syntax import commands_in
+from phylogui.formats.source import excerpt
 from phylogui.models.catalog import SPELLINGS
 from phylogui.models.spec import parse_model
 from phylogui.runtime.errors import Refusal, listed
@@ -22,8 +26,6 @@ _TYPE_WORDS = {
     **dict.fromkeys((_ANY_MODEL, "AUTOF"), ""),
 }
 _IS_NEXUS = re.compile(r"(?:^|;)\s*(?:#nexus|begin\s+\w+\s*;|charset\s|charpartition\s)", re.IGNORECASE | re.MULTILINE)
-_QUOTED = r"'(?:[^']|'')*'"
-_RANGE = re.compile(r"([0-9]{1,12}|\.)(?:-([0-9]{1,12}|\.))?(?:[\\/]([0-9]{1,12}))?")
 
 
 class Entry(NamedTuple):
@@ -37,13 +39,34 @@ class Entry(NamedTuple):
 
 
 Row = tuple[str, str, str]  # a name, columns and a model, as a RAxML line has them
-Charsets = Mapping[str, Entry]  # by the `_key` of their names
+
+
+class _Known:
+    """The character sets that a list of columns may name, under their `nexus_key`."""
+
+    def __init__(self, alignment: Alignment) -> None:
+        self.width = alignment.column_count
+        self.entries: dict[str, Entry] = {}
+        self.columns: dict[str, np.ndarray] = {}
+        for name, columns in alignment.charsets.items():
+            self.add(Entry(name, columns))
+
+    def add(self, entry: Entry) -> None:
+        key = nexus_key(entry.name)
+        self.entries[key], self.columns[key] = entry, entry.columns
+
+    def named(self, word: str) -> Entry | None:
+        return None if word.isdecimal() else self.entries.get(nexus_key(unquoted(word)))
 
 
 def read_entries(text: str, alignment: Alignment) -> list[Entry]:
     """The text may use the names of the alignment's own character sets."""
     text = "\n".join(text.lstrip("\ufeff").translate(str.maketrans("‘’", "''")).splitlines())
-    entries = _nexus_entries(text, alignment) if _IS_NEXUS.search(text) else read_rows(_raxml_rows(text), alignment)
+    if start := _IS_NEXUS.search(text):
+        has_title = not re.search(r"[\[;]", text[: start.start()])
+        entries = _nexus_entries(text[start.start() * has_title :], alignment)
+    else:
+        entries = read_rows(_raxml_rows(text), alignment)
     if not entries:
         raise Refusal(f"The partition file describes no partition. {_EXAMPLES}")
     return entries
@@ -51,35 +74,20 @@ def read_entries(text: str, alignment: Alignment) -> list[Entry]:
 
 def read_rows(rows: Iterable[Row], alignment: Alignment) -> list[Entry]:
     """In place of a model, a row may name a type of data, or nothing."""
-    entries, charsets = [], _own_charsets(alignment)
+    entries, known = [], _Known(alignment)
     for name, columns, model in rows:
         with _about(name):
-            entries.append(_with_model(_entry(name, columns, charsets, alignment.column_count), model))
+            entries.append(_with_model(_entry(name, columns, known), model))
     return entries
 
 
 def as_row(entry: Entry) -> Row:
     codons = f"CODON{entry.genetic_code or ''}, " * (entry.kind == "codon")
-    return entry.name, codons + column_text(entry.columns).replace(" ", ", "), entry.model
+    return entry.name, codons + columns_text(entry.columns).replace(" ", ", "), entry.model
 
 
 def entries_text(entries: list[Entry]) -> str:
     return "".join(f"{model or _ANY_MODEL}, {name} = {columns}\n" for name, columns, model in map(as_row, entries))
-
-
-def column_text(columns: np.ndarray) -> str:
-    """Ascending columns as ranges counted from 1, such as 1-99\\3 120 130-140."""
-    numbers, words, first = (columns + 1).tolist(), [], 0
-    steps = np.diff(columns)
-    run_ends = np.append(np.flatnonzero(np.diff(steps)) + 1, len(steps))  # where each run of one step ends
-    while first < len(numbers):
-        last = int(run_ends[np.searchsorted(run_ends, first + 1)]) if first < len(steps) else first
-        step = int(steps[first]) if last > first else 1
-        if step > 1 and (step > 3 or last - first < 2):
-            last = first
-        words.append(f"{numbers[first]}" + (f"-{numbers[last]}" + f"\\{step}" * (step > 1)) * (last > first))
-        first = last + 1
-    return " ".join(words)
 
 
 @contextmanager
@@ -87,35 +95,18 @@ def _about(name: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise Refusal(f"Partition '{_short(name)}': {refusal}") from None
+        raise Refusal(f"Partition {excerpt(name)}: {refusal}") from None
 
 
-def _short(text: str) -> str:
-    return text if len(text) <= 60 else text[:59] + "…"
-
-
-def _key(name: str) -> str:
-    return name.casefold().replace("_", " ")
-
-
-def _unquoted(word: str) -> str:
-    word = word.strip()
-    return word[1:-1].replace("''", "'") if re.fullmatch(_QUOTED, word) else word
-
-
-def _own_charsets(alignment: Alignment) -> dict[str, Entry]:
-    return {_key(name): Entry(name, columns) for name, columns in alignment.charsets.items()}
-
-
-def _entry(name: str, body: str, charsets: Charsets, count: int) -> Entry:
+def _entry(name: str, body: str, known: _Known) -> Entry:
     """IQ-TREE lets a type of data lead the list of columns, and writes a partition's rate in braces after it."""
     body = re.sub(r"\{[^{}]*\}\s*$", "", body).strip()
-    if whole := charsets.get(_key(_unquoted(body))):
+    if whole := known.named(body):
         return whole._replace(name=name or whole.name)
     head, _, rest = body.lstrip(": ").partition(",")
-    if rest and _key(head) not in charsets and (typed := _typed(Entry(name, np.empty(0)), head)):
-        return typed._replace(name=name or rest.strip(), columns=_columns(rest, charsets, count))
-    return Entry(name or " ".join(body.split()), _columns(body, charsets, count))
+    if rest and not known.named(head) and (typed := _typed(Entry(name, np.empty(0)), head)):
+        return typed._replace(name=name or rest.strip(), columns=_columns(rest, known))
+    return Entry(name or " ".join(body.split()), _columns(body, known))
 
 
 def _typed(entry: Entry, word: str) -> Entry | None:
@@ -134,33 +125,10 @@ def _with_model(entry: Entry, word: str) -> Entry:
     return entry._replace(model=str(parse_model(word)))
 
 
-def _columns(body: str, charsets: Charsets, count: int) -> np.ndarray:
-    body = re.sub(r"(?<=[\d.])\s*([-–−\\/])\s*(?=[\d.])", r"\1", body)
-    parts = [np.zeros(0, np.intp)]
-    for word in re.findall(rf"{_QUOTED}|[^\s,;]+", body):
-        if match := _RANGE.fullmatch(re.sub("[–−]", "-", word)):
-            parts.append(_range(match, count))
-        elif named := charsets.get(_key(_unquoted(word))):
-            parts.append(named.columns)
-        elif word.lower() == "all":
-            parts.append(np.arange(count))
-        elif word.endswith(":") or re.search(r"\.\w+:", word):
-            raise Refusal(f"it takes its columns from another file ('{_short(word)}'). Join the alignments first.")
-        else:
-            raise Refusal(f"'{_short(word)}' is neither a character set nor columns such as 7, 1-600 or 3-600\\3.")
-    return np.unique(np.concatenate(parts))
-
-
-def _range(match: re.Match[str], count: int) -> np.ndarray:
-    first, last = (count if word == "." else int(word) for word in (match[1], match[2] or match[1]))
-    step = int(match[3] or 1)
-    if first < 1 or step < 1:
-        raise Refusal(f"'{match[0]}' has a 0, but columns and steps count from 1.")
-    if first > last:
-        raise Refusal(f"the range {match[0]} runs backwards. Put its first column first, and no commas in numbers.")
-    if last - (last - first) % step > count:
-        raise Refusal(f"'{match[0]}' goes past the last column, {count}. Check that it is meant for this alignment.")
-    return np.arange(first - 1, last, step)
+def _columns(body: str, known: _Known) -> np.ndarray:
+    if other_file := re.match(r"\s*(\S+\.\w+)\s*:", body):
+        raise Refusal(f"It takes its columns from another file, {excerpt(other_file[1])}. Join the alignments first.")
+    return columns_in(re.sub("[–−]", "-", body).strip("; "), known.width, known.columns, {})
 
 
 def _raxml_rows(text: str) -> list[Row]:
@@ -172,83 +140,68 @@ def _raxml_rows(text: str) -> list[Row]:
         head, equals, columns = line.rpartition("=")
         parts = re.fullmatch(r"(?:((?:[^,{]|\{[^{}]*\})*),)?(.*)", head)
         if not (equals and parts and parts[2].strip()):
-            raise Refusal(f"Line {number:,} of the partitions, '{_short(line)}', lacks a name or its =. {_EXAMPLES}")
+            raise Refusal(f"Line {number:,} of the partitions, {excerpt(line)}, lacks a name or its =. {_EXAMPLES}")
         rows.append((parts[2].strip(), columns.partition("#")[0], parts[1] or ""))
     return rows
 
 
-def _commands(text: str) -> Iterator[tuple[str, str]]:
-    """Each NEXUS command's first word, and the rest without comments."""
-    words: list[str] = []
-    depth = 0
-    for word in re.split(r"([\[\];'])", re.sub(r"(?im)^\s*#.*", "", text) + ";"):
-        quoted = bool(words) and words[-1].startswith("'") and (len(words[-1]) == 1 or not words[-1].endswith("'"))
-        if quoted:
-            words[-1] += word
-        elif word == "[" or depth:
-            depth += (word == "[") - (word == "]")
-        elif word == ";":
-            verb, *rest = "".join(words).split(None, 1) or [""]
-            yield verb.lower(), "".join(rest)
-            words = []
-        elif word:
-            words.append(word)
-    if depth or words:
-        raise Refusal("The partition file has a [ or a quote that is never closed. Close it.")
-
-
 def _nexus_entries(text: str, alignment: Alignment) -> list[Entry]:
     defined: dict[str, Entry] = {}
-    known, count = ChainMap(defined, _own_charsets(alignment)), alignment.column_count
+    known = _Known(alignment)
     plans: dict[str, str] = {}
     chosen = ""
-    for verb, rest in _commands(text):
-        if verb == "set" and (match := re.search(rf"partition\s*=\s*({_QUOTED}|\S+)", rest, re.IGNORECASE)):
-            chosen = _unquoted(match[1])
+    for command in commands_in(re.sub(r"(?m)^\s*#.*", "", text)):
+        verb, rest = command.name, command.text.strip()
+        if verb == "set" and (match := re.search(rf"partition\s*=\s*({QUOTED}|\S+)", rest, re.IGNORECASE)):
+            chosen = unquoted(match[1])
         if verb not in ("charset", "charpartition", "partition"):
             continue
-        if not (match := re.fullmatch(rf"(\*?)\s*({_QUOTED}|[^=]+?)\s*=((?:{_QUOTED}|[^='])*)", rest)):
-            raise Refusal(f"'{_short(' '.join([verb, *rest.split()]))}' needs a name, one = and a final ;. {_EXAMPLES}")
-        name = _unquoted(match[2])
+        if not (match := re.fullmatch(rf"(\*?)\s*({QUOTED}|[^=]+?)\s*=((?:{QUOTED}|[^='])*)", rest)):
+            raise Refusal(f"{excerpt(' '.join([verb, *rest.split()]))} needs a name, one = and a final ;. {_EXAMPLES}")
+        name = unquoted(match[2])
         if verb != "charset":
             plans[name], chosen = match[3], name if match[1] else chosen
-        elif _key(name) in defined:
+        elif nexus_key(name) in defined:
             raise Refusal(f"More than one charset is named '{name}'. Give each a name of its own.")
         else:
             with _about(name):
-                defined[_key(name)] = _entry(name, match[3], known, count)
-    return _planned(_chosen_plan(plans, chosen), known, count) if plans else list(defined.values())
+                defined[nexus_key(name)] = entry = _entry(name, match[3], known)
+            known.add(entry)
+    return _planned(_chosen_plan(plans, chosen), known) if plans else list(defined.values())
 
 
 def _chosen_plan(plans: Mapping[str, str], chosen: str) -> str:
-    bodies = [body for name, body in plans.items() if len(plans) == 1 or _key(name) == _key(chosen)]
+    bodies = [body for name, body in plans.items() if len(plans) == 1 or nexus_key(name) == nexus_key(chosen)]
     if not bodies:
         raise Refusal(f"The file has several charpartitions: {listed(list(plans))}. Put * before the name of one.")
     return bodies[0]
 
 
-def _planned(body: str, charsets: Charsets, count: int) -> list[Entry]:
+def _planned(body: str, known: _Known) -> list[Entry]:
     """The subsets of a charpartition. Standard NEXUS labels each with a name, IQ-TREE with a model, and MrBayes only
     says how many there are."""
-    subsets = re.findall(rf"(?:{_QUOTED}|\{{[^{{}}]*\}}|[^,])+", body)
-    pairs = [re.fullmatch(rf"(?:\s*({_QUOTED}|[^:']*):)?(.*)", s, re.DOTALL) for s in subsets if s.strip()]
+    subsets = re.findall(rf"(?:{QUOTED}|\{{[^{{}}]*\}}|[^,])+", body)
+    pairs = [re.fullmatch(rf"(?:\s*({QUOTED}|[^:']*):)?(.*)", s, re.DOTALL) for s in subsets if s.strip()]
     labels, lists = ([(pair[part] or "").strip() for pair in pairs if pair] for part in (1, 2))
     if labels and labels[0].isdecimal() and not any(labels[1:]):
         labels[0] = ""
-    are_models = _are_models(labels, lists, charsets)
+    are_models = _are_models(labels, lists, known)
     entries = []
-    for label, columns in zip(map(_unquoted, labels), lists, strict=True):
+    for label, columns in zip(map(unquoted, labels), lists, strict=True):
         with _about(columns if are_models or not label else label):
-            entry = _entry("" if are_models else label, columns, charsets, count)
+            entry = _entry("" if are_models else label, columns, known)
             entries.append(_with_model(entry, label) if are_models else entry)
     return entries
 
 
-def _are_models(labels: list[str], lists: list[str], charsets: Charsets) -> bool:
+def _are_models(labels: list[str], lists: list[str], known: _Known) -> bool:
     """Genes are sometimes named like models (rev, tim), so one such label among others does not settle it."""
-    known = [label.upper() in SPELLINGS or label.upper() in _TYPE_WORDS for label in labels]
-    return all(known) or any(
+    model_like = [label.upper() in SPELLINGS or label.upper() in _TYPE_WORDS for label in labels]
+    return all(model_like) or any(
         (re.match(r"\w+[+{]", label) and re.split("[+{]", label)[0].upper() in SPELLINGS)
-        or (is_known and _key(columns) in charsets and _key(label) not in _key(columns))
-        for label, columns, is_known in zip(labels, lists, known, strict=True)
+        or (is_model_like and known.named(columns) and nexus_key(label) not in nexus_key(columns))
+        for label, columns, is_model_like in zip(labels, lists, model_like, strict=True)
     )
+
+
+column_text = columns_text

@@ -7,7 +7,8 @@ import numpy as np
 
 from phylogui.data.alignment import Alignment, repeated
 from phylogui.data.regions import find_regions
-from phylogui.models.partition_text import Entry, column_text, read_entries
+from phylogui.formats.nexus.charsets import columns_text
+from phylogui.models.partition_text import Entry, read_entries
 from phylogui.models.sites import KIND_WORDS
 from phylogui.models.spec import parse_model
 from phylogui.runtime.errors import Refusal, listed
@@ -124,7 +125,7 @@ def checked(entries: Sequence[Entry], alignment: Alignment) -> tuple[Partition, 
 
 
 def _columns_named(columns: np.ndarray) -> str:
-    words = column_text(columns).split()
+    words = columns_text(columns).split()
     return f"column{'s' * (len(columns) > 1)} {' '.join(words[:6])}{' and more' * (len(words) > 6)}"
 
 
@@ -136,10 +137,8 @@ def _partition(entry: Entry, alignment: Alignment) -> Partition:
 
 
 def _kind(entry: Entry, alignment: Alignment) -> str:
-    if not len(entry.columns):
-        raise Refusal("it has no columns. Give it some, or remove it.")
     if len(np.unique(_types(entry, alignment))) > 1:
-        raise Refusal("it mixes types of data. Give each type a partition of its own.")
+        raise Refusal("It mixes types of data. Give each type a partition of its own.")
     held = alignment.alphabet_at(entry.columns[0]).kind
     asked = [kind for kind in (entry.kind, entry.model and parse_model(entry.model).kind) if kind]
     kind = "codon" if held == "dna" and asked[-1:] == ["codon"] else held
@@ -147,8 +146,8 @@ def _kind(entry: Entry, alignment: Alignment) -> str:
         if wanted != kind and (wanted, kind) != ("dna", "codon"):
             wrong = KIND_WORDS[wanted], KIND_WORDS[kind]
             raise Refusal(
-                "it is given as {}, but its model or its data is {}. Check its columns and model.".format(*wrong)
+                "It is given as {}, but its model or its data is {}. Check its columns and model.".format(*wrong)
             )
     if kind == "codon" and len(entry.columns) % 3:
-        raise Refusal(f"its {len(entry.columns):,} columns are not whole codons. Check its first and last column.")
+        raise Refusal(f"Its {len(entry.columns):,} columns are not whole codons. Check its first and last column.")
     return kind

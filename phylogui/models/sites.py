@@ -10,6 +10,7 @@ from phylogui.data.alignment import Alignment
 from phylogui.data.alphabet import DNA, PROTEIN, Alphabet, standard
 from phylogui.data.genetic_code import CODONS, STANDARD, GeneticCode
 from phylogui.data.genetic_code import genetic_code as code_numbered
+from phylogui.models.spec import ModelSpec
 from phylogui.runtime.errors import Refusal
 
 KIND_WORDS = {"dna": "nucleotide", "protein": "protein", "codon": "codon", "standard": "morphological"}
@@ -80,6 +81,13 @@ def encode(alignment: Alignment, kind: str, genetic_code: int = STANDARD, column
             part, code_numbered(genetic_code), np.arange(part.column_count) if columns is None else columns
         )
     return _single_sites(part.cells, part.alphabet)
+
+
+def require_kind(spec: ModelSpec, kinds: Sequence[str]) -> None:
+    """`kinds` are those of the models that the data can take, its own first."""
+    if spec.kind not in kinds:
+        held = KIND_WORDS[kinds[0]]
+        raise Refusal(f"{spec.base} is a {KIND_WORDS[spec.kind]} model, but the data is {held}. Choose a {held} model.")
 
 
 def as_alignment(names: Sequence[str], states: np.ndarray, kind: str, state_names: Sequence[str]) -> Alignment:

@@ -11,13 +11,14 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from phylogui.data.alphabet import DNA, PROTEIN
-from phylogui.plot.colors import BLUE, GREY, ORANGE, SKY, state_colors
+from phylogui.plot.colors import BLUE, GREY, ORANGE, SKY, VERMILION, state_colors
 
 Described = Mapping[str, Any]
 
 _TRANSITIONS = ("AG", "CT")
 _SHAPE_NOTES = (("alpha", "gamma shape", ".3g"), ("invariant", "invariant", ".1%"))
 _MOST_STEPS = 2000
+_WINDOWS = 30
 
 
 def draw_model(figure: Figure, model: Described) -> None:
@@ -104,12 +105,44 @@ def _categories(axes: Axes, model: Described) -> None:
     axes.text(0.03, 0.97, "\n".join(notes), transform=axes.transAxes, va="top", fontsize="small")
 
 
-def draw_along_columns(axes: Axes, values: np.ndarray, color: str = BLUE) -> None:
+def _along_columns(axes: Axes, values: np.ndarray, color: str, label: str = "") -> None:
     """A bar for each column, counted from 1. Where there are too many, neighbours share one that spans their range."""
     starts = np.unique(np.linspace(0, len(values), _MOST_STEPS, endpoint=False).astype(int))
     edges = np.append(starts, len(values)) + 0.5
     lowest, highest = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
-    axes.stairs(highest.clip(0), edges, baseline=lowest.clip(None, 0), fill=True, color=color, ec=color, linewidth=0.4)
+    axes.stairs(
+        highest.clip(0),
+        edges,
+        baseline=lowest.clip(None, 0),
+        fill=True,
+        color=color,
+        ec=color,
+        linewidth=0.4,
+        label=label,
+    )
     axes.set(xlim=(edges[0], edges[-1]), xlabel="Column")
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+
+
+def draw_column_rates(figure: Figure, rates: np.ndarray) -> None:
+    axes = figure.subplots()
+    _along_columns(axes, rates, SKY)
+    if (window := len(rates) // _WINDOWS // 3 * 3) > 0:  # whole codons, or the third positions would make it ripple
+        running = np.concatenate([[0], rates.cumsum()])
+        starts = np.arange(0, len(rates) - window + 1, max(len(rates) // _MOST_STEPS, 1))
+        means = (running[starts + window] - running[starts]) / window
+        axes.plot(starts + (window + 1) / 2, means, color=VERMILION, label=f"mean of {window:,} columns")
+        figure.legend(loc="outside upper right", borderpad=0)
+    axes.set_ylabel("Rate")
+
+
+def draw_preferences(figure: Figure, differences: np.ndarray, first: int, second: int) -> None:
+    """`differences` are the log-likelihoods of the columns on one tree, less those on another."""
+    axes = figure.subplots()
+    _along_columns(axes, differences.clip(0), BLUE, f"above: favours tree {first}")
+    _along_columns(axes, differences.clip(None, 0), ORANGE, f"below: favours tree {second}")
+    axes.axhline(0, color=GREY, linewidth=0.8)
+    axes.use_sticky_edges = False
+    axes.set_ylabel("Difference in lnL")
+    figure.legend(loc="outside upper right", ncols=2, borderpad=0)

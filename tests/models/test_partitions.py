@@ -2,12 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from phylogui.data.alignment import Alignment
 from phylogui.data.alphabet import DNA, standard
-from phylogui.models.partition_text import column_text, entries_text, read_entries, read_rows
+from phylogui.formats.nexus.charsets import columns_text
+from phylogui.models.partition_text import entries_text, read_entries
 from phylogui.models.partitions import partitions_of, scheme_fits
 from phylogui.runtime.errors import Refusal
 
@@ -21,7 +20,7 @@ MIXED = replace(
 
 
 def described(alignment, scheme="none", text=""):
-    return [(part.name, column_text(part.columns), part.model) for part in partitions_of(alignment, scheme, text)]
+    return [(part.name, columns_text(part.columns), part.model) for part in partitions_of(alignment, scheme, text)]
 
 
 @pytest.mark.parametrize(
@@ -65,10 +64,10 @@ def test_a_scheme_needs_what_it_splits_by():
     "text",
     [
         "DNA, a = 1-12\\3, 2-12\\3\nDNA, b = 3-12\\3\n",
-        "\ufeffMy partitions\r\n\r\n# first\r\ndna,a=1 – 12 \\ 3,2-./3 # note\r\nauto,\tb = 3-14\\3;\r\n",
+        "\ufeffMy partitions\r\n\r\n# first\r\ndna,a=1 – 12 \\ 3,2-./3 # note\r\nauto,\tb = 3-12\\3;\r\n",
         "a = 1-2 4-5 7-8 10-11\rb = 3 6 9 12",
         "#NEXUS\nbegin sets;\n charset a = 1-.\\3 2-.\\3; [it's [a] note;]\n CHARSET 'b'=\n3-12\\3;\nend;",
-        "charset a = DNA, 1-12\\3 2-12\\3; charset b = 3-12\\3",
+        "A title\ncharset a = DNA, 1-12\\3 2-12\\3; charset b = 3-12\\3",
         "charset p1=1-.\\3; charset p2=2-.\\3; charpartition x = y: all; charpartition * z = a: p1 P2, b: 3-.\\3;",
         "begin mrbayes; charset a=1-.\\3 2-.\\3; charset b=3-.\\3; charset c=1; partition one = 1: all;\n"
         "partition two = 2: a, b; set partition=Two; end;",
@@ -116,22 +115,22 @@ def test_codon_partitions_and_raxmls_protein_names():
     [
         ("DNA, a = 1-7\nDNA, b = 6-12", "'a' and 'b' share columns 6-7"),
         ("DNA, a = 1-7", "No partition has columns 8-12"),
-        ("DNA, a = 1-13", "'a': '1-13' goes past the last column, 12"),
-        ("DNA, a = 0-11", "count from 1"),
-        ("DNA, a = 1-12\\0", "count from 1"),
-        ("DNA, a = 12-1", "runs backwards"),
+        ("DNA, a = 1-13", "'a': There is no column 13"),
+        ("DNA, a = 0-11", "no column 0"),
+        ("DNA, a = 1-12\\0", "holds no column"),
+        ("DNA, a = 12-1", "holds no column"),
         ("DNA, a = 1-6\nDNA, a = 7-12", "More than one partition is named 'a'"),
         ("charset a = 1-6; charset A = 7-12;", "More than one charset"),
-        ("DNA, a = 1-12\nDNA, b =", "'b': it has no columns"),
+        ("DNA, a = 1-12\nDNA, b =", "'b': It lists no column"),
         ("DNA, a 1-12", "Line 1 .* lacks"),
         ("GTRR, a = 1-12", "'a': .*Did you mean GTR"),
         ("charset a=1-6; charset b=7-12; charpartition m = GTRR: a, HKY: b;", "Did you mean GTR"),
-        ("LG, a = 1-12", "'a': it is given as protein, but .* is nucleotide"),
+        ("LG, a = 1-12", "'a': It is given as protein, but .* is nucleotide"),
         ("GY, a = 1-7\nJC, b = 8-12", "not whole codons"),
         ("charset a = 1-6\ncharset b = 7-12;", "a final ;"),
         ("charset a = gene.phy: 1-12;", "another file"),
-        ("charset a = one;", "'one' is neither"),
-        ("charset a = 1-12; [note", "never closed"),
+        ("charset a = one;", "'one' is not a column"),
+        ("charset a = 1-12; [note", "no closing"),
         ("charpartition x = a: all; charpartition y = b: all;", "several charpartitions: 'x', 'y'"),
         (">a\nACGT", "describes no partition"),
     ],
@@ -142,14 +141,8 @@ def test_bad_partitions_are_refused(text, says):
 
 
 def test_a_partition_holds_one_type_of_data():
-    with pytest.raises(Refusal, match="'a': it mixes types"):
+    with pytest.raises(Refusal, match="'a': It mixes types"):
         partitions_of(MIXED, text="a = 1-3\nb = 4-6")
-
-
-@given(st.sets(st.integers(0, 11), min_size=1))
-def test_columns_survive_writing(columns):
-    (entry,) = read_rows([("p", column_text(np.array(sorted(columns))), "")], PLAIN)
-    assert entry.columns.tolist() == sorted(columns)
 
 
 def test_entries_survive_writing():

@@ -19,7 +19,7 @@ from phylogui.data.alignment import Alignment
 from phylogui.gui.editors.plain import ComboBox
 from phylogui.gui.widgets.text import label, set_role, tooltip
 from phylogui.models.catalog import FAMILIES, PART_SENTENCES, Family
-from phylogui.models.sites import KIND_WORDS
+from phylogui.models.sites import KIND_WORDS, require_kind
 from phylogui.models.spec import MOST_CATEGORIES, ModelSpec, parse_model
 from phylogui.runtime.errors import Refusal
 
@@ -41,11 +41,8 @@ def model_kinds(alignment: Alignment) -> list[str]:
     return kinds + ["codon"] * ("dna" in kinds)
 
 
-def fitting_model(text: str, kinds: list[str]) -> ModelSpec:
-    spec = parse_model(text)
-    if spec.kind not in kinds:
-        held = KIND_WORDS[kinds[0]]
-        raise Refusal(f"{spec.base} is a {KIND_WORDS[spec.kind]} model, but the data is {held}. Choose a {held} model.")
+def _fitting_model(text: str, kinds: list[str]) -> ModelSpec:
+    require_kind(spec := parse_model(text), kinds)
     return spec
 
 
@@ -75,7 +72,7 @@ class ModelDialog(QDialog):
         self._arrange()
         self._connect()
         try:
-            self._adopt(fitting_model(text, kinds))
+            self._adopt(_fitting_model(text, kinds))
         except Refusal:
             self._adopt(parse_model(_USUAL[kinds[0]]))
 
@@ -150,7 +147,7 @@ class ModelDialog(QDialog):
     def _read(self, text: str) -> None:
         problem = ""
         try:
-            self._show(fitting_model(text, self._kinds))
+            self._show(_fitting_model(text, self._kinds))
         except Refusal as refusal:
             problem = str(refusal)
         set_role(self.meaning, "problem" if problem else "")

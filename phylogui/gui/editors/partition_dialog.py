@@ -25,11 +25,12 @@ from PySide6.QtWidgets import (
 from phylogui.data.alignment import Alignment
 from phylogui.formats.atomic import replacing
 from phylogui.formats.files import read_text
+from phylogui.formats.nexus.charsets import columns_text
 from phylogui.gui.editors.model_dialog import ModelDialog, model_kinds
 from phylogui.gui.widgets.files import ask_open_paths, export
 from phylogui.gui.widgets.text import button, counted, label, set_role
 from phylogui.gui.workers import Task, in_background, running_tasks
-from phylogui.models.partition_text import Entry, Row, as_row, column_text, entries_text, read_entries, read_rows
+from phylogui.models.partition_text import Entry, Row, as_row, entries_text, read_entries, read_rows
 from phylogui.models.partitions import REGION_BIAS, SCHEMES, checked, scheme_entries, scheme_fits, with_other_columns
 from phylogui.plot.colors import CATEGORIES
 from phylogui.runtime.errors import Refusal
@@ -189,7 +190,7 @@ class PartitionDialog(QDialog):
         rows = self._rows()
         taken = {name for name, _, _ in rows}
         name = next(name for number in count(len(rows) + 1) if (name := f"part {number}") not in taken)
-        columns, self._selected = column_text(np.array(sorted(self._selected), int)), ()
+        columns, self._selected = columns_text(np.array(sorted(self._selected), int)), ()
         self.add_button.setText("Add")
         self._show_rows([*rows, (name, columns, "")])
         self.table.setCurrentCell(len(rows), _NAME if columns else _COLUMNS)

@@ -55,7 +55,7 @@ def test_a_file_fills_the_table_and_a_bad_one_leaves_it(qtbot, monkeypatch, tmp_
     monkeypatch.setattr(partition_dialog, "ask_open_paths", lambda *_, **__: [path])
     for text, says in (
         ("charset a = 1-400;\r\ncharset b = 401-.;", "2 partitions of 400 to 498"),
-        ("a = 1-999", "past"),
+        ("a = 1-999", "no column 999"),
     ):
         path.write_text(text, "utf-8-sig")
         dialog.open_button.click()

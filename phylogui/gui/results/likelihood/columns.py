@@ -1,0 +1,27 @@
+"""A picture of a value along the alignment, which selects the column that is clicked."""
+
+from collections.abc import Callable
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from phylogui.gui.results.context import ResultContext
+from phylogui.gui.widgets.figure import FigurePane
+
+
+def select_columns(context: ResultContext, columns: list[int]) -> None:
+    context.selection.set_columns(columns)
+    if columns:
+        context.alignment_view.show_cell(None, columns[0])
+
+
+def column_pane(context: ResultContext, draw: Callable[[Figure], object], name: str, caption: str = "") -> FigurePane:
+    last = len(context.result.arrays["column_rates"]) - 1
+
+    def clicked(event: Any) -> None:
+        if event.inaxes:
+            select_columns(context, [min(max(round(event.xdata) - 1, 0), last)])
+
+    pane = FigurePane(draw, name, caption)
+    pane.canvas.mpl_connect("button_press_event", clicked)
+    return pane
