@@ -54,12 +54,16 @@ class Document(QObject):
         return self.project.entries != self._safe and bool(self.project.entries or self.path)
 
     def trees(self, without: str | None = None) -> dict[str, Tree]:
-        """The first tree of each entry that has one, under a title of its own."""
+        """The first tree of each entry that has one, under a title of its own, which names any other dataset."""
         found: dict[str, Tree] = {}
+        home_id = self.home.id if self.home else None
         for entry in self.project.entries:
             tree = entry.trees[0] if isinstance(entry, LoadedTrees) else getattr(entry, "tree", None)
             if tree and entry.id != without:
-                found[unused_name(entry.name, found)] = tree
+                source = (
+                    f"{self.project.by_id[entry.parent].name}: " if entry.parent and entry.parent != home_id else ""
+                )
+                found[unused_name(source + entry.name, found)] = tree
         return found
 
     def show(self, entry_id: str) -> None:

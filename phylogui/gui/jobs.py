@@ -10,8 +10,8 @@ from phylogui.gui.workers import Task
 class Job:
     """A task with a title, and how far it has come."""
 
-    def __init__(self, task: Task, title: str) -> None:
-        self.task, self.title = task, title
+    def __init__(self, task: Task, title: str, can_stop: bool = True) -> None:
+        self.task, self.title, self.can_stop = task, title, can_stop
         self.fraction, self.status = 0.0, ""
         self._first_movement: tuple[float, float] | None = None
 
@@ -37,17 +37,20 @@ class Jobs(QObject):
         super().__init__(parent)
         self.active: list[Job] = []
 
-    def watch(self, task: Task, title: str) -> None:
+    def watch(self, task: Task, title: str, can_stop: bool = True) -> None:
         """Follow a task that has just begun."""
-        job = Job(task, title)
+        job = Job(task, title, can_stop)
         task.progressed.connect(job.note)
         task.progressed.connect(self.changed)
         task.ended.connect(lambda: self._forget(job))
         self.active.append(job)
         self.changed.emit()
 
+    def watch_writing(self, task: Task, title: str) -> None:
+        self.watch(task, title, can_stop=False)
+
     def stop_latest(self) -> None:
-        if self.active:
+        if self.active and self.active[-1].can_stop:
             self.active[-1].task.stop()
             self.changed.emit()
 

@@ -149,6 +149,7 @@ class MainWindow(QMainWindow):
         self.analyses.changed.connect(lambda: self.status.set_queued(len(self.analyses.waiting)))
         for signal in (self.document.changed, self.jobs.changed, self.analyses.changed):
             signal.connect(self._update_menus)
+        notices.writing.connect(self.jobs.watch_writing)
         notices.said.connect(self.log.write)
         notices.said.connect(self.status.say)
         notices.failed.connect(self.log.write_failure)
@@ -166,6 +167,7 @@ class MainWindow(QMainWindow):
         if entries and not self._is_working:
             self._pages.setCurrentWidget(self.workspace)
             self._show_docks()
+            self.project_list.setFocus()
         elif self._is_working and not entries:
             self._remember_layout()
             self._pages.setCurrentWidget(self.start_page)

@@ -90,10 +90,11 @@ class Opening(QObject):
     def _add(self, source: Source, contents: Contents) -> None:
         is_file = isinstance(source, Path)
         name = Path(Path(source).name.removesuffix(".gz")).stem if is_file else "Pasted"
-        name = unused_name(name, {entry.name for entry in self._document.project.under(None)})
-        entries = entries_for(contents, name)
-        if len(entries) == 1 and contents.trees:
-            entries = [replace(entries[0], parent=self._dataset_with(contents.trees[0].tip_names))]
+        only_trees = not (contents.alignment or contents.matrix)
+        parent = self._dataset_with(contents.trees[0].tip_names) if only_trees else None
+        name = unused_name(name, {entry.name for entry in self._document.project.under(parent)})
+        first, *others = entries_for(contents, name)
+        entries = [replace(first, parent=parent), *others]
         self._document.add(*entries, from_file=is_file)
         held = "; ".join(map(describe_entry, entries))
         notices.said.emit("\n".join([f"Opened {name}: {held}", *contents.remarks]))

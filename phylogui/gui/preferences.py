@@ -25,3 +25,4 @@ def recent_files() -> list[Path]:
 def remember_file(path: Path) -> None:
     paths = dict.fromkeys([path.absolute(), *recent_files()])
     preferences().setValue("recent", [str(each) for each in paths][:_MOST_RECENT_FILES])
+    preferences().setValue("folder", str(path.absolute().parent))

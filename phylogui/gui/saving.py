@@ -101,7 +101,7 @@ class Saving(QObject):
         task.failed.connect(notices.failed)
         task.ended.connect(lambda: setattr(self, "_writing", None))
         task.begin()
-        self._jobs.watch(task, f"Saving {path.name}")
+        self._jobs.watch_writing(task, f"Saving {path.name}")
 
     def _saved(self, project: Project, path: Path) -> None:
         self.saves += 1

@@ -59,7 +59,7 @@ class StatusBar(QStatusBar):
         if job:
             self.bar.setRange(0, _STEPS if job.fraction else 0)
             self.bar.setValue(int(job.fraction * _STEPS))
-            self.stop_button.setEnabled(not job.task.stopping)
+            self.stop_button.setEnabled(job.can_stop and not job.task.stopping)
             parts = _time_left(job.seconds_left), f"{self._queued} more queued" if self._queued else ""
             self.time_left.setText(", ".join(filter(None, parts)))
 

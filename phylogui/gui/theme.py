@@ -44,12 +44,16 @@ QLabel[role="heading"] { font-weight: 600; }
 QFrame[role="notice"] { background: $warning; border-bottom: 1px solid $line; }
 QFrame[role="strip"] { background: $window; border-bottom: 1px solid $line; }
 QFrame[role="foot"] { border-top: 1px solid $line; }
-QDockWidget::title { background: $window; border-bottom: 1px solid $line; padding: 3px 8px; }
+QDockWidget::title { background: $window; border-bottom: 1px solid $line; padding-left: 8px; }
+QTabBar[role="views"]::tab { color: $muted; border-bottom: 2px solid transparent; padding: 7px 7px 5px; }
+QTabBar[role="views"]::tab:selected { color: $text; border-bottom-color: $accent; }
+QTabBar[role="views"]::tab:hover, QTabBar[role="views"]::tab:selected:focus { color: $text; background: $base; }
 QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked, QListView::indicator:unchecked {
     width: 12px; height: 12px; border: 1px solid $muted; border-radius: 2px; background: $base;
 }
 QRadioButton::indicator:unchecked { border-radius: 7px; }
 QCheckBox::indicator:unchecked:focus, QRadioButton::indicator:unchecked:focus { border-color: $accent; }
+QTableView[role="table"]::item { padding: 0 6px; }
 QPushButton[role="primary"] {
     background: $accent; color: $on_accent; border: 2px solid $accent; border-radius: 5px;
     padding: 6px 16px; font-weight: 600;

@@ -27,7 +27,7 @@ class TreePane(QWidget):
     def __init__(self, document: Document, analyses: Analyses, selection: Selection) -> None:
         super().__init__()
         self._document, self._analyses = document, analyses
-        self._entry_id: str | None = None
+        self._shown: tuple[str, type] | None = None
         self._look: Mapping[str, Any] = {}
         self.view = TreeView(selection)
         self.view.edited.connect(self._keep_edit)
@@ -60,14 +60,18 @@ class TreePane(QWidget):
             self.stepper.setRange(first, max(first, first + len(trees) - 1))
             self.stepper.setSpecialValueText("Main tree" if first == 0 else "")
             self.stepper.setSuffix(f" of {self.stepper.maximum():,}")
-            if entry and entry.id != self._entry_id:
-                self._entry_id = entry.id
+            if entry and (entry.id, type(entry)) != self._shown:  # a result has the id of its queued analysis
+                self._shown = entry.id, type(entry)
                 self.stepper.setValue(first)
                 self.view.decorate(None)
         if entry and (look := entry.style.get("tree", {})) != self._look:
             self._look = look
             self.view.set_look(look)
         self._show_tree()
+
+    def step_to(self, index: int) -> None:
+        """Show one of a result's `trees`."""
+        self.stepper.setValue(index + 1)
 
     def _show_tree(self) -> None:
         entry = self._document.current
@@ -84,9 +88,10 @@ class TreePane(QWidget):
             action.setEnabled(bool(tree) and not live)
 
     def _about(self, entry: Entry | None, tree: Tree | None) -> str:
-        if isinstance(entry, Outcome) and not self._place:
-            return f"This result holds {len(entry.result.trees):,} more trees."
-        return tree.name if tree else ""
+        if tree and tree.name:
+            return tree.name
+        is_main = isinstance(entry, Outcome) and not self._place
+        return f"Step up to see the {self.stepper.maximum():,} trees of this result." if is_main else ""
 
     def _keep_look(self, action: str) -> None:
         self._look = self.view.look()

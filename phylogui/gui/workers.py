@@ -40,10 +40,12 @@ class Failure:
 
 
 class _Notices(QObject):
-    """Lets any widget speak to the user through the window: `failed` takes a Failure, `said` a line for the log."""
+    """Lets any widget speak to the user through the window: `failed` takes a Failure, `said` a line for the log,
+    and `writing` a task that writes a file, with its title."""
 
     failed = Signal(object)
     said = Signal(str)
+    writing = Signal(object, str)
 
 
 notices = _Notices()

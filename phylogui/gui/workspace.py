@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 from shiboken6 import delete
 
 from phylogui.analysis.project.model import Outcome, Queued
+from phylogui.analysis.settings import TreeSettings
 from phylogui.data.alignment import Alignment
 from phylogui.gui.alignment.view import AlignmentView
 from phylogui.gui.analyses import Analyses
@@ -21,7 +22,7 @@ from phylogui.gui.selection import Selection
 from phylogui.gui.tree_pane import TreePane
 from phylogui.gui.widgets.layout import stacked
 from phylogui.gui.widgets.notice import Notice
-from phylogui.gui.widgets.text import label
+from phylogui.gui.widgets.text import label, set_role
 
 
 class _Tab(QWidget):
@@ -59,9 +60,11 @@ class Workspace(QWidget):
         self.notice = Notice("About this entry")
         self.tabs = QTabWidget(documentMode=True, usesScrollButtons=True)
         self.tabs.tabBar().setAccessibleName("Views")
+        self.tabs.tabBar().setDrawBase(False)
+        set_role(self.tabs.tabBar(), "views")
         self.tabs.addTab(stacked(self.preparer.findings, self.preparer.search_bar, self.alignment_view), "Alignment")
         self.tabs.currentChanged.connect(self._fill_tab)
-        self.tabs.tabBarClicked.connect(self._remember_tab)
+        self.tabs.currentChanged.connect(self._remember_tab)
         self.splitter = QSplitter(childrenCollapsible=False)
         self.splitter.addWidget(self.tree_pane)
         self.splitter.addWidget(self.tabs)
@@ -135,7 +138,8 @@ class Workspace(QWidget):
                 self.tabs.addTab(_Tab(page), page.title.replace("&", "&&"))
             self.tabs.setTabVisible(0, isinstance(data, Alignment))
             self.tabs.setCurrentIndex(0 if isinstance(data, Alignment) else 1)
-            self.show_page(own[0].title if isinstance(entry, Outcome) and not entry.tree else self._wanted_tab)
+            is_about_pages = isinstance(entry, Outcome) and not isinstance(entry.result.settings, TreeSettings)
+            self.show_page(own[0].title if is_about_pages else self._wanted_tab)
         self._fill_tab()
 
     def _pages(self) -> tuple[list[Page], list[Page]]:
@@ -154,7 +158,7 @@ class Workspace(QWidget):
         }
         general = _contributed("data_pages", DataContext(**shared))
         if isinstance(entry, Outcome):
-            own = _contributed("pages", ResultContext(**shared, result=entry.result))
+            own = _contributed("pages", ResultContext(**shared, result=entry.result, show_tree=self.tree_pane.step_to))
             return [*own, Page("Summary", lambda: Summary(entry.result, data))], general
         if general or isinstance(data, Alignment):
             return [], general

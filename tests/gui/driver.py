@@ -48,7 +48,7 @@ class User:
         QTest.keyClick(line, Qt.Key.Key_Backspace)
         QTest.keyClicks(line, text)
 
-    def choose(self, box, text):
+    def choose(self, box, text, becomes=None):
         """Pick from a drop-down list."""
         self.click_at(box)
         view, row = box.view(), box.findText(text)
@@ -58,7 +58,7 @@ class User:
             if view.currentIndex().row() != row:
                 QTest.keyClick(view, Qt.Key.Key_Down)
         QTest.keyClick(view, Qt.Key.Key_Return)
-        assert box.currentText() == text
+        assert box.currentText() == (becomes or text)
 
     def menu(self, *path):
         """Open the menus along a path, and click its last item. An item is known by the start of its text."""

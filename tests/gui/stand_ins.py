@@ -31,7 +31,7 @@ class Puppet(TreeSettings, frozen=True, kw_only=True, tag="puppet"):
             raise Refusal("<b>Alpha</b> is unfit.")
         if self.method == "crashes":
             raise ZeroDivisionError("oops")
-        (tree,) = parse_newick("((Alpha:1,Gamma:1):1,Beta:1,(Delta:1,Epsilon:1):1);")
+        tree, *others = parse_newick("((Alpha:1,Gamma:1):1,Beta:1,(Delta:1,Epsilon:1):1);" * 3)
         if self.method == "searches":
             progress.show(tree)
         progress.report(0.5, "Halfway")
@@ -39,7 +39,7 @@ class Puppet(TreeSettings, frozen=True, kw_only=True, tag="puppet"):
             pass
         if self.method == "prepares":
             progress.check()
-        return Result(self, "Found", tree, stopped_early=progress.stopping)
+        return Result(self, "Found", tree, tuple(others), stopped_early=progress.stopping)
 
 
 @pytest.fixture

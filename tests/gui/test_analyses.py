@@ -135,3 +135,31 @@ def test_time_left_ignores_the_wait_before_the_first_progress(monkeypatch):
     now = 110
     job.note(0.4, "")
     assert job.seconds_left == pytest.approx(30)
+
+
+def test_a_result_with_several_trees_opens_on_its_main_one_and_keeps_the_others_unedited(user):
+    user.let_finish()
+    user.build("Searches")
+    user.wait()
+    workspace, result = user.window.workspace, user.window.document.current.result
+    assert workspace.tree_view.tree is result.tree
+    workspace.tree_pane.stepper.setFocus()
+    user.press("Up")
+    assert workspace.tree_view.tree is result.trees[0]
+    user.menu("Tree", "Root at Midpoint")
+    assert user.listed == ["toy", "Found", "Found, tree 1"]
+
+
+def test_the_look_of_a_tree_belongs_to_its_entry_and_can_be_undone(user):
+    user.let_finish()
+    for _ in range(2):
+        user.build("Searches")
+        user.wait()
+    view = user.window.workspace.tree_view
+    user.menu("View", "Cladogram")
+    user.pick_entry("Found")
+    assert not view.look()["cladogram"]
+    user.pick_entry("Found (2)")
+    assert view.look()["cladogram"]
+    user.press("Ctrl+Z")
+    assert not view.look()["cladogram"]

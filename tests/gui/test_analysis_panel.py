@@ -97,3 +97,18 @@ def test_the_outgroup_starts_from_the_selection_and_settings_can_be_used_again(w
     user.choose(panel.method_box, "Distance matrix")
     user.menu("Analysis", "Use These Settings")
     assert (panel.settings.method, panel.settings.outgroup, panel.settings.seed) == ("bionj", ("Epsilon",), None)
+
+
+def test_trees_of_the_project_can_be_chosen_for_a_comparison(with_toy):
+    user, panel = with_toy, with_toy.window.panel
+    for newick in ("((Alpha,Beta),Gamma,(Delta,Epsilon));", "((Alpha,Gamma),Beta,(Delta,Epsilon));"):
+        QGuiApplication.clipboard().setText(newick)
+        user.menu("Edit", "Paste")
+        user.wait()
+    user.choose(panel.method_box, "Likelihood and tree tests")
+    box = panel.editors["trees"].box
+    user.choose(box, "Pasted (2)")
+    assert panel.settings.trees == newick
+    with user.answering("OK"):
+        user.choose(box, "Several trees…", becomes="2 trees")
+    assert panel.settings.trees.count(";") == 2

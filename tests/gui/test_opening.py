@@ -70,3 +70,13 @@ def test_exported_data_reads_back_the_same(with_toy, tmp_path):
     assert (tmp_path / "out.phy").read_text().split()[:2] == ["5", "30"]
     assert written.names == shown.names
     assert (written.cells == shown.cells).all()
+
+
+def test_the_name_offered_for_an_export_is_not_that_of_the_original(user, tmp_path):
+    (original := tmp_path / "genes.fasta").write_text(text := ">a\nacgt\n>b\nacga\n")
+    drop(user, original)
+    with user.answering("Save"):
+        user.menu("File", "Export Data…")
+    user.wait()
+    assert original.read_text() == text
+    assert read_alignment(tmp_path / "genes_2.fasta").names == ("a", "b")

@@ -1,12 +1,13 @@
 """Controls for settings that hold a tree, the text of a file, or taxa."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QListWidget, QPushButton, QVBoxLayout, QWidget
 
-from phylogui.analysis.settings import Field
+from phylogui.analysis.settings import Field, Option
 from phylogui.data.tree import Tree
 from phylogui.formats.files import read_text, read_trees
 from phylogui.formats.newick import to_newick
@@ -18,7 +19,8 @@ from phylogui.gui.workers import Failure, in_background, notices
 
 
 class SourceEditor(Editor):
-    """Takes a field's text from a file or, if it holds Newick, from one or all of the project's trees."""
+    """Takes a field's text from a file or, if it holds Newick, from the project's trees. A field named
+    `trees` takes several."""
 
     def __init__(self, field: Field) -> None:
         super().__init__(field)
@@ -26,29 +28,34 @@ class SourceEditor(Editor):
         self.box.activated.connect(self._choose)
         self.add(self.box)
         self._titles: dict[str, str] = {}
-        self._offers: dict[str, list[Tree]] = {}
+        self._trees: Mapping[str, Tree] = {}
+        self._shown = 0
 
     def display(self, value: Any, context: EditorContext) -> None:
-        trees = context.trees if self.field.option.content == "tree" else {}
-        self._offers = {title: [tree] for title, tree in trees.items()}
-        if len(trees) > 1 and self.field.name.endswith("trees"):
-            self._offers[f"All {len(trees)} trees of the project"] = list(trees.values())
+        self._trees = context.trees if self.field.option.content == "tree" else {}
         chosen = [self._titles.get(value, "As given")] if value else []
         self.box.clear()
-        self.box.addItems(["None", *dict.fromkeys([*self._offers, *chosen]), "From a file…"])
+        self.box.addItems(["None", *dict.fromkeys([*self._trees, *chosen])])
+        if len(self._trees) > 1 and self.field.name.endswith("trees"):
+            self.box.addItem("Several trees…", "several")
+        self.box.addItem("From a file…", "file")
         self.box.setCurrentText(chosen[0] if chosen else "None")
         self._shown = self.box.currentIndex()
 
     def _choose(self, index: int) -> None:
-        title = self.box.itemText(index)
+        title, source = self.box.itemText(index), self.box.itemData(index)
+        self.box.setCurrentIndex(self._shown)
         if index == 0:
             self.edited.emit(None if self.field.default is None else "")
-        elif index == self.box.count() - 1:
-            self.box.setCurrentIndex(self._shown)
+        elif source == "file":
             for path in ask_open_paths(self, self.field.option.label, many=False):
                 self._read(path)
-        elif title in self._offers:
-            self._take(title, "\n".join(map(to_newick, self._offers[title])))
+        elif source == "several":
+            trees = self._trees
+            if titles := ask_ticks(self, self.field.option, tuple(trees), frozenset(trees)):
+                self._take(counted(len(titles), "tree"), "\n".join(to_newick(trees[each]) for each in titles))
+        elif title in self._trees:
+            self._take(title, to_newick(self._trees[title]))
 
     def _read(self, path: Path) -> None:
         is_tree = self.field.option.content == "tree"
@@ -80,22 +87,31 @@ class TaxaEditor(Editor):
 
     def _ask(self) -> None:
         context = self._context
-        dialog = TaxaDialog(self, self.field, context.data.names, frozenset(self._value) or context.selection.taxa)
-        if dialog.exec():
-            self.edited.emit(dialog.chosen())
-        dialog.deleteLater()
+        ticked = frozenset(self._value) or context.selection.taxa
+        if (names := ask_ticks(self, self.field.option, context.data.names, ticked)) is not None:
+            self.edited.emit(names)
 
 
-class TaxaDialog(QDialog):
-    def __init__(self, parent: QWidget, field: Field, names: tuple[str, ...], ticked: frozenset[str]) -> None:
+def ask_ticks(
+    parent: QWidget, option: Option, names: tuple[str, ...], ticked: frozenset[str]
+) -> tuple[str, ...] | None:
+    """The names that the user ticks, or None if they cancel."""
+    dialog = _TickDialog(parent.window(), option, names, ticked)
+    chosen = dialog.chosen() if dialog.exec() else None
+    dialog.deleteLater()
+    return chosen
+
+
+class _TickDialog(QDialog):
+    def __init__(self, parent: QWidget, option: Option, names: tuple[str, ...], ticked: frozenset[str]) -> None:
         super().__init__(parent)
-        self.setWindowTitle(field.option.label)
+        self.setWindowTitle(option.label)
         self._names = names
-        search = QLineEdit(placeholderText="Find a taxon", clearButtonEnabled=True)
-        search.setAccessibleName("Find a taxon")
+        search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
+        search.setAccessibleName("Find")
         search.textChanged.connect(self._filter)
         self.list = QListWidget(uniformItemSizes=True)
-        self.list.setAccessibleName("Taxa")
+        self.list.setAccessibleName(option.label)
         self.list.addItems(names)
         for row, name in enumerate(names):
             self.list.item(row).setCheckState(Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked)
@@ -103,7 +119,7 @@ class TaxaDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
-        for widget in (label(field.option.help, "hint"), search, self.list, buttons):
+        for widget in (label(option.help, "hint"), search, self.list, buttons):
             layout.addWidget(widget)
         self.resize(380, 460)
 

@@ -48,3 +48,4 @@ class ResultContext(DataContext):
     """For `pages(context)`, which gives no pages for another family's result. `data` is what the result came from."""
 
     result: Result
+    show_tree: Callable[[int], None] = lambda index: None  # one of `result.trees`

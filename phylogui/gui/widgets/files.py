@@ -1,7 +1,9 @@
 """Asking for files, and writing them in a worker."""
 
+import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import chain, count
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -26,7 +28,7 @@ def ask_save_path(parent: QWidget, title: str, name: str, formats: Mapping[str, 
     # The dialog adds the extension itself, so that it asks before replacing the file that is really written.
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
     dialog.setDefaultSuffix(next(iter(formats.values())))
-    dialog.selectFile(re.sub(r"[^\w+-]+", "_", name).strip("_"))
+    dialog.selectFile(_free_stem(re.sub(r"[^\w+-]+", "_", name).strip("_") or "untitled", formats.values()))
     return next(iter(_chosen(dialog)), None)
 
 
@@ -39,6 +41,15 @@ def export(
         task.succeeded.connect(notices.said.emit)
         task.failed.connect(notices.failed)
         task.begin()
+        notices.writing.emit(task, f"Writing {path.name}")
+
+
+def _free_stem(stem: str, extensions: Collection[str]) -> str:
+    """The name on offer must not be that of a file already there, such as the user's original data."""
+    stems = chain([stem], (f"{stem}_{number}" for number in count(2)))
+    return next(
+        each for each in stems if not any(os.path.exists(Path(_last_folder(), each + end)) for end in extensions)
+    )
 
 
 def _last_folder() -> str:

@@ -85,6 +85,7 @@ class Table(QWidget):
         self._name, self._formats = name, formats or {}
         self.view = QTableView(alternatingRowColors=True, showGrid=False, wordWrap=False, tabKeyNavigation=False)
         self.view.setAccessibleName(name)
+        self.view.setProperty("role", "table")
         self.view.setFrameShape(QTableView.Shape.NoFrame)
         self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.view.verticalHeader().hide()
