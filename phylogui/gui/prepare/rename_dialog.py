@@ -124,7 +124,7 @@ class RenameDialog(FormDialog):
         self._apply_rule()
 
     def accept(self) -> None:
-        self.table.setFocus()  # which takes in a name that is still being typed
+        self.table.setCurrentIndex(QModelIndex())  # which takes in a name that is still being typed
         if self.ok.isEnabled():
             super().accept()
 

@@ -24,8 +24,6 @@ from phylogui.runtime.progress import Progress
 Edit = Callable[[Alignment, Progress], Alignment]
 Level = Literal["problem", "warning", "note"]
 
-_STOPS_OF_A_SHIFT = 3  # so many stops in one sequence are more likely a lost frame than as many mutations
-
 
 @dataclass(frozen=True)
 class Finding:
@@ -127,8 +125,7 @@ def _coding_genes(alignment: Alignment) -> Iterator[tuple[int, Alignment, coding
 
 
 def _needs_aligning(gene: Alignment, reading: coding.Reading) -> bool:
-    stops = coding.stop_codons(gene.cells, reading).sum(axis=1)
-    return stops.max() >= _STOPS_OF_A_SHIFT or not coding.is_in_frame(gene, reading)
+    return not coding.is_in_frame(gene, reading) or bool(coding.rows_off_frame(gene, reading))
 
 
 def _frame(alignment: Alignment, progress: Progress) -> Finding | None:

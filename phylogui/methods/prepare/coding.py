@@ -16,6 +16,7 @@ _USUAL_CODES = (1, 2, 5, 6)
 _SAMPLE_ROWS = 16
 _LONGEST_GENE = 120_000
 _LONGEST_SLIP = 30  # a longer gap is more likely a stretch that was not sequenced
+_STOPS_OF_A_SHIFT = 3
 _SURPRISE = 6  # −ln of the chance that one frame of random DNA looks this much like a gene
 
 
@@ -153,3 +154,14 @@ def is_in_frame(gene: Alignment, reading: Reading) -> bool:
     cells = gene.cells[spread(gene.taxon_count, 2 * _SAMPLE_ROWS)]
     flawed = frame_shifts(cells, gene.column_count).any(axis=1) & stop_codons(cells, reading).any(axis=1)
     return bool(2 * flawed.sum() < len(cells))
+
+
+def rows_off_frame(gene: Alignment, reading: Reading) -> list[int]:
+    """The rows with several stops that, from the first of them on, read far better in another frame."""
+    stops = stop_codons(gene.cells, reading)
+    counts = stops.sum(axis=1)
+
+    def fewest_stops(row: int) -> int:
+        return min(inner_stops(residues(gene.cells[row, 3 * stops[row].argmax() :]), reading.code))
+
+    return [row for row in np.flatnonzero(counts >= _STOPS_OF_A_SHIFT).tolist() if 2 * fewest_stops(row) < counts[row]]

@@ -152,9 +152,8 @@ def test_names_come_from_a_table_and_from_a_cell_still_being_typed(user, tmp_pat
     with user.answering(path):
         user.click("Use a table of names…", renaming)
     user.wait()
-    renaming.activateWindow()
-    user.wait_until(renaming.isActiveWindow)
-    renaming.table.edit(renaming.names.index(1, 1))
-    QTest.keyClicks(QApplication.focusWidget(), "toad")
+    renaming.table.setCurrentIndex(cell := renaming.names.index(1, 1))
+    renaming.table.edit(cell)
+    QTest.keyClicks(renaming.table.indexWidget(cell), "toad")
     renaming.accept()
     assert data(user).names == ("frog", "toad")

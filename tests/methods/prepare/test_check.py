@@ -91,6 +91,17 @@ def test_an_untranslated_end_is_not_taken_for_another_genetic_code():
     assert coding_code(of([row + "TGACCCGGGCCC" for row in coding(codons=300)])) is None
 
 
+def test_many_stops_mean_a_lost_frame_only_if_another_frame_is_better():
+    rows = coding(codons=300)
+    pseudogene = "".join("TAA" if at in (30, 90, 300, 330) else rows[0][at : at + 3] for at in range(0, 900, 3))
+    assert texts(one_click(of([pseudogene, *rows[1:]]), "stops", [0]))[0].count("NNN") == 4
+    slipped = [row[:90] + "---" + row[93:] for row in rows]
+    slipped[0] = slipped[0][:300] + slipped[0][301:] + "-"
+    finding = faults_of(of(slipped))["frame"]
+    assert (finding.rows, finding.action) == ([0], "Align by codons")
+    assert not faults_of(finding.repair(of(slipped), Progress()))
+
+
 def test_a_lost_base_is_filled_in():
     rows = coding()
     rows[1] = rows[1][:200] + "-" + rows[1][201:]
