@@ -132,7 +132,7 @@ def write_file(path: Path | str, contents: Contents, format: str | None = None, 
     contents = _held_by(output, contents, remarks, several=output.name == "nexus" and not plain_names)
     contents, pairs = fitted_names(contents, PLAIN if plain_names else module.NAMES)
     if plain_names:
-        contents = plain.simplified(contents, remarks)
+        contents = plain.simplified(contents, output.name, remarks)
         remarks.append(f"{plain.name_table_path(path)} gives the original of each plain name.")
     elif changes := changes_text(pairs):
         remarks.append(f"{output.label} cannot hold some names as they are, so they were changed: {changes}.")

@@ -1,9 +1,10 @@
 """Newick trees, read and written without recursion."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from math import inf, nan
+from math import inf, isnan, nan
 
 import numpy as np
 
@@ -216,29 +217,38 @@ def quoter(names: Sequence[str], bare: re.Pattern[str] = _BARE_LABEL) -> Callabl
 def to_newick(tree: Tree, annotated: bool = False) -> str:
     """Support values are the inner labels, joined by '/'. `annotated` adds their kinds, and the notes, as comments."""
     texts = list(map(quoter(tree.tip_names), tree.labels))
+    comments: dict[int, dict[str, object]] = defaultdict(dict)
     inner = np.flatnonzero(~tree.is_tip).tolist()
-    support = {kind: values for kind, values in tree.support.items() if not np.isnan(values[inner]).all()}
-    comments: dict[int, dict[str, object]] = {}
-    # A name and support values cannot share a label, nor can a name be left that would be read as support.
-    names_win = any(tree.labels[node] and not np.isnan(values[node]) for values in support.values() for node in inner)
-    numbered = are_node_numbers([tree.labels[node] for node in inner])
-    for node in inner:
-        values = {kind: float(column[node]) for kind, column in support.items() if not np.isnan(column[node])}
-        if tree.labels[node] and not numbered and reads_as_support(tree.labels[node]):
-            texts[node], comments[node] = "", {"!name": tree.labels[node]}
-        if values and not names_win:
-            texts[node] = "/".join(number_text(values.get(kind, "")) for kind in support)
-        if values and (names_win or annotated):
-            named = {k: v for k, v in values.items() if names_win or not k.startswith("support")}
-            comments.setdefault(node, {}).update(named)
+    named = [node for node in inner if tree.labels[node]]
+    if not are_node_numbers([tree.labels[node] for node in inner]):
+        for node in named:
+            if reads_as_support(tree.labels[node]):  # a name that would come back as support
+                texts[node], comments[node]["!name"] = "", tree.labels[node]
+    _add_support(tree, inner, texts, comments, annotated)
     for key, notes in tree.notes.items() if annotated else ():
         for node, note in enumerate(notes):
             if note is not None:
-                comments.setdefault(node, {})[key] = note
+                comments[node][key] = note
     for node, pairs in comments.items():
         texts[node] += comment_text(pairs)
-    lengths = ("" if length != length else f":{length!r}" for length in tree.length.tolist())
+    lengths = ("" if isnan(length) else f":{length!r}" for length in tree.length.tolist())
     return _nested(tree, [text + length for text, length in zip(texts, lengths, strict=True)])
+
+
+def _add_support(
+    tree: Tree, inner: list[int], texts: list[str], comments: dict[int, dict[str, object]], with_kinds: bool
+) -> None:
+    """Only a name like IQ-TREE's Node3 can share its label with support. Any other sends the values to comments."""
+    support = {kind: values.tolist() for kind, values in tree.support.items() if not np.isnan(values[inner]).all()}
+    given = {node: {kind: v[node] for kind, v in support.items() if not isnan(v[node])} for node in inner if support}
+    given = {node: values for node, values in given.items() if values}
+    in_labels = all(re.fullmatch(r"(?:Node\d+)?", texts[node]) for node in given)
+    for node, values in given.items():
+        if in_labels:
+            parts = [number_text(float(values[kind])) if kind in values else "" for kind in support]
+            texts[node] = "/".join([texts[node], *parts] if texts[node] else parts)
+            values = {kind: value for kind, value in values.items() if with_kinds and not kind.startswith("support")}
+        comments[node].update(values)
 
 
 def _nested(tree: Tree, texts: list[str]) -> str:

@@ -12,6 +12,7 @@ import numpy as np
 from phylogui.data.alignment import Alignment
 from phylogui.data.alphabet import FIRST_SET_CODE, MISSING, Alphabet
 from phylogui.data.contents import Contents
+from phylogui.data.tree import Tree
 from phylogui.formats.names import PLAIN, distinct
 from phylogui.formats.tables import original_text, write_csv
 from phylogui.runtime.errors import Refusal
@@ -40,12 +41,19 @@ def names_in_table(text: str) -> dict[str, str]:
     return {row[0].strip(): original_text(row[1].strip()) for row in rows if len(row) > 1 and row[1].strip()}
 
 
-def simplified(contents: Contents, remarks: list[str]) -> Contents:
+def simplified(contents: Contents, format: str, remarks: list[str]) -> Contents:
     """Without what else stops these programs: annotations, odd names of sets, and rare symbols."""
     if any(tree.notes for tree in contents.trees):
         remarks.append("The annotations of the nodes were left out.")
     trees = tuple(replace(tree, notes={}, name="") for tree in contents.trees)
+    if format == "nexus" and trees:
+        remarks.append("For MrBayes, the trees were written without support values and names of clades.")
+        trees = tuple(replace(tree, support={}, labels=_tip_labels(tree)) for tree in trees)
     return replace(contents, trees=trees, alignment=contents.alignment and _simple(contents.alignment, remarks))
+
+
+def _tip_labels(tree: Tree) -> tuple[str, ...]:
+    return tuple(label if is_tip else "" for label, is_tip in zip(tree.labels, tree.is_tip.tolist(), strict=True))
 
 
 def _simple(alignment: Alignment, remarks: list[str]) -> Alignment:

@@ -58,3 +58,8 @@ def test_refusals(command, tmp_path):
     assert ".phy (PHYLIP)" in command("convert", source, tmp_path / "t.nwk", refused=True)
     assert "no tree" in command("convert", source, tmp_path / "t.nex", "--outgroup", "beta", refused=True)
     assert [path.name for path in tmp_path.iterdir()] == ["in.fasta"]
+
+
+def test_a_plain_tree_for_mrbayes_is_bare(command, tmp_path):
+    command("convert", saved(tmp_path, "(a,b,(c,d)95[&rate=1]);"), tmp_path / "t.nex", "--plain-names")
+    assert "[&U] (1,2,(3,4));" in (tmp_path / "t.nex").read_text()

@@ -81,3 +81,10 @@ def test_depth_is_no_limit():
     (tree,) = read_pasted(text).trees
     assert np.array_equal(tree.parent[:20_001], np.arange(-1, 20_000))
     assert to_newick(tree) == text
+
+
+@pytest.mark.parametrize(
+    "text", ["(a,b,(c,d)Node2/80/95);", "(a,(b,c)/95,(d,e)70/80);", "(a,b,(c,d)Apes[&ufboot=95.0]);"]
+)
+def test_support_is_written_as_it_was_read(text):
+    assert to_newick(*parse_newick(text)) == text
