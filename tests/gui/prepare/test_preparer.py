@@ -1,12 +1,14 @@
 import threading
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from phylogui.analysis.project.model import Dataset
 from phylogui.data.alignment import Alignment
+from phylogui.data.matrix import DistanceMatrix
 from phylogui.gui.prepare import data_menu
 from tests.methods.prepare.genes import coding, noncoding, of, other_strand, texts
 
@@ -157,3 +159,24 @@ def test_names_come_from_a_table_and_from_a_cell_still_being_typed(user, tmp_pat
     QTest.keyClicks(renaming.table.indexWidget(cell), "toad")
     renaming.accept()
     assert data(user).names == ("frog", "toad")
+
+
+def test_the_type_of_data_and_a_cell_are_changed_from_the_menu(user):
+    shown(user, of(["ACGT", "ACGA"]))
+    user.menu("Data", "Type of Data", "Protein")
+    assert data(user).kind == "protein"
+    user.window.workspace.alignment_view.show_cell(0, 2)
+    correcting = dialog(user, "Correct Cell")
+    user.type_into(correcting.findChild(QLineEdit), "e")
+    user.click("Correct", correcting)
+    assert texts(data(user)) == ["ACET", "ACGA"]
+
+
+def test_a_distance_matrix_offers_only_the_steps_on_taxa(user):
+    menu = shown(user, DistanceMatrix(tuple("cab"), np.array([1.0, 2, 3]))).menu
+    assert {each.objectName() for each in menu.actions() if each.objectName() and each.isEnabled()} == {
+        "rename",
+        "sort",
+    }
+    user.menu("Data", "Sort")
+    assert data(user).values.tolist() == [3, 1, 2]

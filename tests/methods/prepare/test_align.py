@@ -2,6 +2,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -184,3 +185,11 @@ def test_the_number_of_threads_does_not_change_the_alignment(monkeypatch):
         monkeypatch.setattr(aligner, "thread_count", lambda threads=threads: threads)
         results.append(realigned(rows))
     assert results[0] == results[1]
+
+
+def test_the_child_is_ended_before_memory_runs_out(monkeypatch):
+    monkeypatch.setattr(aligner, "_SPARE_BYTES", 10**6)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=0))
+    with pytest.raises(Refusal, match="not enough memory"):
+        aligner.mafft(long_job(), False, "accurate", Progress())
+    assert not aligners()
