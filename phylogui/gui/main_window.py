@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from phylogui.analysis.settings import Settings
 from phylogui.analysis.warmup import Warmup
 from phylogui.gui.analyses import Analyses
 from phylogui.gui.analysis_panel import AnalysisPanel
@@ -21,8 +22,8 @@ from phylogui.gui.saving import Saving
 from phylogui.gui.selection import Selection
 from phylogui.gui.start_page import StartPage, application_icon
 from phylogui.gui.status_bar import StatusBar
-from phylogui.gui.widgets.layout import stacked
-from phylogui.gui.workers import Task, end_all_tasks, notices
+from phylogui.gui.widgets.layout import Dock, stacked
+from phylogui.gui.workers import Failure, Task, end_all_tasks, notices
 
 if TYPE_CHECKING:
     from phylogui.gui.workspace import Workspace
@@ -126,24 +127,17 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
         self.docks = {
-            self._dock("Project", self.project_list): _Area.LeftDockWidgetArea,
-            self._dock("Analysis", self.panel): _Area.RightDockWidgetArea,
-            self._dock("Log", self.log): _Area.BottomDockWidgetArea,
+            Dock(self, "Project", self.project_list): _Area.LeftDockWidgetArea,
+            Dock(self, "Analysis", self.panel): _Area.RightDockWidgetArea,
+            Dock(self, "Log", self.log): _Area.BottomDockWidgetArea,
         }
-
-    def _dock(self, title: str, content: QWidget) -> QDockWidget:
-        dock = QDockWidget(title, self)
-        dock.setObjectName(title)
-        dock.setWidget(content)
-        dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
-        return dock
 
     def _connect(self) -> None:
         self.start_page.browse_wanted.connect(self.files.browse)
         self.start_page.paste_wanted.connect(self.files.paste)
         self.start_page.file_chosen.connect(lambda path: self.files.open([path]))
-        self.panel.run_wanted.connect(self.analyses.submit)
-        self.panel.run_wanted.connect(self.problems.hide)
+        self.panel.run_wanted.connect(self._run)
+        self.document.edited.connect(self.problems.hide)
         self.document.changed.connect(self._follow_document)
         self.document.edited.connect(notices.said)
         self.analyses.changed.connect(lambda: self.status.set_queued(len(self.analyses.waiting)))
@@ -154,6 +148,15 @@ class MainWindow(QMainWindow):
         notices.said.connect(self.status.say)
         notices.failed.connect(self.log.write_failure)
         notices.failed.connect(self.problems.report)
+
+    def _run(self, settings: Settings) -> None:
+        """A problem that the data check shows with its repair is pointed to, rather than told again."""
+        self.problems.hide()
+        if any(finding.level == "problem" for finding in self.workspace.preparer.findings.findings):
+            self.workspace.show_page("Alignment")
+            self.problems.report(Failure("The data cannot be analysed yet. First repair the problems listed below."))
+        else:
+            self.analyses.submit(settings)
 
     def _update_menus(self) -> None:
         self.menus.update()

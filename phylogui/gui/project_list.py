@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QAbstractItemModel, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QAbstractItemModel, QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem, QWidget
 
 from phylogui.analysis.project.model import Dataset, Entry, LoadedTrees, Outcome, Queued
@@ -38,6 +38,12 @@ class ProjectList(QTreeWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().horizontalAdvance("n") * 24, 200)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            for entry in self._document.project.entries:
+                self._items[entry.id].setIcon(0, theme.icon(_icon_name(entry)))
+        super().changeEvent(event)
 
     def rename_current(self) -> None:
         if item := self.currentItem():

@@ -127,7 +127,7 @@ class Saving(QObject):
         copy = self._abandoned[0]
         work = f"unsaved changes to {copy.origin.name}" if copy.origin else "unsaved work"
         self.offer.tell(
-            f"PhyloGUI did not close normally, but it kept your {work} from {copy.time:%d %B, %H:%M}.",
+            f"PhyloGUI did not close normally, but it kept your {work} from {copy.time.day} {copy.time:%B, %H:%M}.",
             {"Restore": lambda: self._restore(copy), "Delete": lambda: self._delete(copy), "Later": self.offer.hide},
         )
 

@@ -38,13 +38,13 @@ _DARK = Colors(
 
 # Little but widgets with a `role` is styled, so that all others keep the platform's metrics and follow the palette.
 _STYLE = Template("""
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QLabel[role="hint"] { color: $muted; }
 QLabel[role="problem"] { color: $problem; }
 QLabel[role="heading"] { font-weight: 600; }
 QFrame[role="notice"] { background: $warning; border-bottom: 1px solid $line; }
 QFrame[role="strip"] { background: $window; border-bottom: 1px solid $line; }
 QFrame[role="foot"] { border-top: 1px solid $line; }
-QDockWidget::title { background: $window; border-bottom: 1px solid $line; padding-left: 8px; }
 QTabBar[role="views"]::tab { color: $muted; border-bottom: 2px solid transparent; padding: 7px 7px 5px; }
 QTabBar[role="views"]::tab:selected { color: $text; border-bottom-color: $accent; }
 QTabBar[role="views"]::tab:hover, QTabBar[role="views"]::tab:selected:focus { color: $text; background: $base; }
@@ -79,7 +79,7 @@ def colors() -> Colors:
 def icon(name: str) -> QIcon:
     """A Material Design icon, such as "folder-open-outline", in a grey that reads in both themes."""
     return qtawesome.icon(
-        f"mdi6.{name}", color="#7c8694", color_selected="#c4ccd6", color_disabled=QColor(124, 134, 148, 90)
+        f"mdi6.{name}", color="#7c8694", color_selected=colors().on_accent, color_disabled=QColor(124, 134, 148, 90)
     )
 
 

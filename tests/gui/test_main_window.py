@@ -77,3 +77,23 @@ def test_whatever_takes_the_focus_has_a_name_and_all_fits_a_small_screen(with_to
     ] == []
     assert window.minimumSizeHint().width() < 1100
     assert window.minimumSizeHint().height() < 600
+
+
+def test_undo_reaches_the_project_from_a_text_field_of_the_panel(with_toy):
+    window = with_toy.window
+    window.project_list.rename(window.document.current.id, "other")
+    window.panel.editors["model"].setFocus()
+    with_toy.press("Ctrl+Z")
+    assert with_toy.listed == ["toy"]
+
+
+def test_building_on_unsound_data_points_to_the_repair(user):
+    QApplication.clipboard().setText(">a\nACGT\n>a\nACGA\n>c\nTCGA\n>d\nTCTA")
+    user.press("Ctrl+V")
+    user.wait()
+    user.click("Build tree")
+    assert user.listed == ["Pasted"]
+    assert "repair" in user.window.problems.message.text()
+    user.click("repair-names")
+    user.wait()
+    assert not user.window.problems.isVisible()

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from phylogui.analysis.settings import Field
@@ -72,6 +72,14 @@ class TextEditor(Editor):
         self.line = self._add_line()
         self.line.setPlaceholderText("Not set" if field.default in (None, "") else str(field.default))
         self.line.editingFinished.connect(self._accept)
+        (self.focusProxy() or self.line).installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Unless the user is typing here, Undo and Redo are the project's, which a line of text would swallow."""
+        if event.type() != QEvent.Type.ShortcutOverride or self.line.isModified():
+            return False
+        keys = QKeySequence.StandardKey
+        return isinstance(event, QKeyEvent) and (event.matches(keys.Undo) or event.matches(keys.Redo))
 
     def _add_line(self) -> QLineEdit:
         self.add(line := QLineEdit())

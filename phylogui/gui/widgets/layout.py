@@ -1,6 +1,30 @@
 """Putting widgets together."""
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
+
+from phylogui.gui import theme
+
+
+class Dock(QDockWidget):
+    """A panel with a title bar of our own, since the standard one is hard to see in the dark theme."""
+
+    def __init__(self, window: QWidget, title: str, content: QWidget) -> None:
+        super().__init__(title, window)
+        self.setObjectName(title)
+        self.setWidget(content)
+        self.setFeatures(self.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
+        closer = QToolButton(autoRaise=True, icon=theme.icon("close"), toolTip="Hide; the View menu brings it back")
+        closer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        closer.setAccessibleName(f"Hide {title}")
+        closer.clicked.connect(self.close)
+        bar = QFrame()
+        bar.setProperty("role", "strip")
+        row = QHBoxLayout(bar)
+        row.setContentsMargins(9, 1, 2, 1)
+        row.addWidget(QLabel(title), 1)
+        row.addWidget(closer)
+        self.setTitleBarWidget(bar)
 
 
 def stacked(*widgets: QWidget) -> QWidget:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from phylogui.gui.widgets.text import button, label
@@ -26,6 +27,7 @@ class Notice(QFrame):
             earlier.deleteLater()
         self.buttons = {text: button(text, action) for text, action in (actions or {}).items()}
         for each in self.buttons.values():
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the focus with the user's work
             self._row.addWidget(each)
         self.message.setText(message)
         self.setAccessibleDescription(message)
