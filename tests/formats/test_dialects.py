@@ -57,6 +57,7 @@ def test_names_saved_on_windows_keep_their_accents(text, tmp_path):
         ("2 4\nseq 1     ACGT\nseq 2     ACGA\n", ("seq 1", "seq 2")),
         ("2 4\n1 ACGT\n2 ACGA\n", ("1", "2")),
         ("MUSCLE (3.8) multiple sequence alignment\n\n1aab AC\n2 AG\n", ("1aab", "2")),
+        ("#NEXUS\nbegin data; dimensions ntax=2 nchar=2; matrix\nPan paniscus AC\n‘a b’ AG;", ("Pan paniscus", "a b")),
         ("2\nSample 1\nSample 2  0.5\n", ("Sample 1", "Sample 2")),
         ("2\n1 0 5\n2 5 0\n", ("1", "2")),
         ("2\nLongername0.0 0.5\nShort     0.5 0.0\n", ("Longername", "Short")),

@@ -37,6 +37,8 @@ def rows_in(text: str, layout: Layout) -> Rows:
         if rows and len(rows) == (layout.row_count or len(rows)) and not misfits:
             return names, rows
         readings.append((misfits, names, rows))
+    if loose := _with_unquoted_blanks(text, layout):
+        return loose
     for misfits, _, rows in readings:
         if rows and not misfits:
             raise Refusal(f"NTAX promises {layout.row_count:,} taxa, but the matrix has {len(rows):,}. Correct it.")
@@ -87,6 +89,16 @@ def _by_length(text: str, layout: Layout) -> Rows:
         if len(rows[-1]) != layout.width:
             break
     return names, rows
+
+
+def _with_unquoted_blanks(text: str, layout: Layout) -> Rows | None:
+    """Names typed with blanks and no quotes are clear enough if each line ends in its whole row."""
+    lines = [line.rsplit(None, 1) for line in lines_of(text)]
+    rows = [layout.cells(words[-1]) for words in lines if len(words) == 2]
+    if not len(rows) == len(lines) == layout.row_count or set(map(len, rows)) != {layout.width}:
+        return None
+    names = [unquoted(words[0].strip()).strip("‘’") for words in lines]
+    return None if any(re.search(r"\s[A-Z\d?-]{5,}$", name) for name in names) else (names, rows)
 
 
 def _unlabelled(text: str, layout: Layout) -> Rows:
