@@ -23,8 +23,8 @@ def settle() -> None:
 
 
 def photograph(window: MainWindow) -> None:
-    window.showNormal()
     window.resize(1366, 740)
+    window.show()
     window.files.open([example_path("Primates")])
     settle()
     window.panel.editors["seed"].edited.emit(1)

@@ -24,7 +24,7 @@ def open_window(files: Sequence[str | Path] = ()) -> int:
     theme.apply_theme(theme.chosen_theme())
     application.styleHints().colorSchemeChanged.connect(theme.follow_system)
     window = MainWindow()
-    window.show()
+    window.appear()
     window.saving.offer_abandoned_work()
     window.files.open(files)
     Task(lambda progress: importlib.import_module("matplotlib.figure")).begin()  # while the user picks a file

@@ -68,6 +68,12 @@ class MainWindow(QMainWindow):
         self.menus.include(workspace)
         return workspace
 
+    def appear(self) -> None:
+        """Fill a small screen, until the user has chosen a size."""
+        if self.size() != _USUAL_SIZE and not preferences().contains("geometry"):
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.show()
+
     def warm_up(self) -> None:
         """Compile, in the background, whatever kernels the cache lacks."""
         self._warmup.expect_run()
@@ -188,8 +194,6 @@ class MainWindow(QMainWindow):
         self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() * 0.9))
         if isinstance(geometry := preferences().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        elif self.size() != _USUAL_SIZE:
-            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _remember_layout(self) -> None:
         stored = preferences()

@@ -30,6 +30,8 @@ class ProjectList(QTreeWidget):
         self.setItemsExpandable(False)
         self.setIndentation(12)
         self.setWordWrap(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("n") * 16)
         self.setItemDelegate(_NameDelegate(self))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.currentItemChanged.connect(lambda item: item and document.show(item.data(0, _ID)))

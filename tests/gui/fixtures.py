@@ -41,8 +41,8 @@ def new_user(qtbot, no_leaked_thread):
 
     def start():
         windows.append(window := MainWindow())
-        window.showNormal()
         window.resize(1366, 740)
+        window.show()
         window.saving.offer_abandoned_work()
         return User(qtbot, window)
 
