@@ -194,7 +194,7 @@ def _cut_as_paml_does(body: _Body) -> _Reading | None:
     excess = {len(row) - body.columns for row in reading.rows} - {0}
     if len(excess) != 1 or not 0 < min(excess) < 10 or _doubts(reading, body)[1] or not lines.issuperset(reading.names):
         return None
-    if len(reading.left_over) > 0 and _LOOKS_LIKE_DATA(body.residues(reading.left_over[0])):
+    if reading.left_over and _LOOKS_LIKE_DATA(body.residues(reading.left_over[0]).strip("-")):
         return None
     return reading._replace(rows=[row[: body.columns] for row in reading.rows])
 

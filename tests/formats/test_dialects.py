@@ -121,7 +121,7 @@ def test_genes_become_charsets():
         (dialects.ALIGNMENTS["stockholm"] * 2, "several alignments"),
         (dialects.ALIGNMENTS["clustal"] * 2, "several alignments"),
         (dialects.MATRICES["phylip square"] * 2, "several matrices"),
-        (dialects.ALIGNMENTS["paml with stop codons"], "14 columns"),
+        (dialects.ALIGNMENTS["paml with stop codons"] + "-" * 20, "14 columns"),
         (dialects.ALIGNMENTS["fasta with matches"], "first sequence"),
         (dialects.TREES["paml"], "line 5"),
         ("My title\n>a\nAC\n", "My title"),
