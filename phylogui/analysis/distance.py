@@ -165,10 +165,10 @@ class Distances(_FromDistances, frozen=True, kw_only=True, tag="distances"):
     ] = ""
 
     @classmethod
-    def like(cls, other: Settings | None, **changes: Any) -> "Distances":
-        """Measuring as another distance analysis does, if it is one."""
-        shared = asdict(other) if isinstance(other, DistanceSettings) else {}
-        return cls(**{name: value for name, value in shared.items() if name in cls.__struct_fields__} | changes)
+    def like(cls, result: Result) -> "Distances":
+        """Measuring just as another distance analysis did."""
+        shared = {name: value for name, value in asdict(result.settings).items() if name in cls.__struct_fields__}
+        return cls(**shared | {"model": result.values.get("model", "auto")})
 
     def perform(self, data: Data, progress: Progress) -> Result:
         from phylogui.analysis.distance_matrices import tabulate
@@ -196,11 +196,11 @@ class Network(_FromDistances, frozen=True, kw_only=True, tag="network"):
         str,
         Option(
             "Distance",
-            "What the links measure; differences is the number of columns in which two sequences differ.",
+            "What the links measure; auto counts differences or, if some cells are unknown, takes their share.",
             suggest=_suggested,
             shown=_has_sequences,
         ),
-    ] = "differences"
+    ] = "auto"
     order: Annotated[
         int,
         Option("Order", "1 gives the minimum spanning tree; each higher order adds the next best.", least=1, most=10),

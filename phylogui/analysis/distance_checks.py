@@ -1,5 +1,6 @@
 """Whether distances can be trusted to give a tree: tree-likeness, the fit of a tree, and saturation."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from phylogui.analysis.distance_source import Source
 from phylogui.data.alignment import Alignment
 from phylogui.data.matrix import DistanceMatrix
 from phylogui.data.tree import Tree
-from phylogui.data.tree_edits import ladderized, midpoint_rooted
+from phylogui.data.tree_edits import balanced
 from phylogui.methods.distance.fit import path_lengths, places_in
 from phylogui.methods.distance.measures import Measure, parse_measure
 from phylogui.methods.distance.pairwise import Recipe, distances
@@ -21,7 +22,7 @@ from phylogui.runtime.progress import Progress
 
 _WORST_SHOWN = 20
 _MOST_PAIRS = 20_000
-_MOST_SATURATION_TAXA = 200
+_MOST_SATURATION_TAXA = 120
 
 
 def point_tests(matrix: DistanceMatrix, seed: int, progress: Progress) -> dict[str, Any]:
@@ -59,7 +60,7 @@ def _described(misfits: Misfits, names: tuple[str, ...]) -> dict[str, Any]:
     }
 
 
-def verdicts(tests: dict[str, Any]) -> tuple[str, str]:
+def verdicts(tests: Mapping[str, Any]) -> tuple[str, str]:
     triples, quartets = tests["ultrametric"], tests["additive"]
     delta, unequal = quartets["mean_relative_misfit"], triples["mean_relative_misfit"]
     return (
@@ -85,9 +86,7 @@ def _verdict(question: str, test: dict[str, Any], noun: str, size: str) -> str:
     sets = f"{examined:,} {'sampled ' * sampled}{noun}{'s' * (examined > 1)}"
     if test["holds"]:
         return f"{question}: yes, in {sets}."
-    return (
-        f"{question}: not exactly. {size} {test['failed']:,} of {sets} misfit, by up to {test['largest_misfit']:.3g}."
-    )
+    return f"{question}: not exactly; {test['failed']:,} of {sets} miss, by up to {test['largest_misfit']:.3g}. {size}"
 
 
 class TreeFit(NamedTuple):
@@ -119,7 +118,7 @@ def tree_order(matrix: DistanceMatrix, progress: Progress) -> np.ndarray:
     """The taxa as they come in a BIONJ tree, so that close ones are neighbours."""
     tree = joined_tree(matrix.values.copy(), matrix.names, "bionj", progress)
     tree = replace(tree, length=np.maximum(tree.length, 0))
-    return places_in(matrix.names, ladderized(midpoint_rooted(tree) if tree.depth.any() else tree).tip_names)
+    return places_in(matrix.names, balanced(tree).tip_names)
 
 
 class Saturation(NamedTuple):

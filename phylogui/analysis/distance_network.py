@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from phylogui.analysis.distance import Network
 from phylogui.analysis.distance_source import source_for
 from phylogui.analysis.result import Result
@@ -10,13 +12,15 @@ from phylogui.data.contents import Data
 from phylogui.data.matrix import DistanceMatrix
 from phylogui.data.patterns import distinct_rows
 from phylogui.methods.distance.fit import path_lengths
+from phylogui.methods.distance.measures import is_automatic
+from phylogui.methods.distance.pairwise import complete_columns
 from phylogui.methods.distance.spanning import row_digests, spanning_links
 from phylogui.methods.distance.trees import joined_tree
 from phylogui.runtime.progress import Progress
 
 
 def link(settings: Network, data: Data, progress: Progress) -> Result:
-    source = source_for(settings, data, progress.part(0, 0.1))
+    source = source_for(_with_distance(settings, data), data, progress.part(0, 0.1))
     triangle = source.matrix(progress.part(0.1, 0.4)).values
     rows = data.cells if isinstance(data, Alignment) else row_digests(triangle, data.taxon_count, progress)
     firsts, node_of_taxon = distinct_rows(rows)
@@ -33,6 +37,15 @@ def link(settings: Network, data: Data, progress: Progress) -> Result:
     )
     title = "Spanning tree" if settings.order == 1 else f"{settings.order}-order tree"
     return Result(settings, source.titled(title), values=values | {"tree_length": length}, summary=lines)
+
+
+def _with_distance(settings: Network, data: Data) -> Network:
+    """Counts are fair only if all pairs share the same columns: a fragment would seem close to everything."""
+    if not (isinstance(data, Alignment) and is_automatic(settings.model)):
+        return settings
+    return replace(
+        settings, model="differences" if settings.gaps == "complete" or complete_columns(data).all() else "p"
+    )
 
 
 def link_table(result: Result) -> dict[str, list[Any]]:

@@ -10,10 +10,11 @@ from phylogui.analysis.result import Result
 from phylogui.data.alignment import Alignment, repeated
 from phylogui.data.contents import Data
 from phylogui.data.matrix import DistanceMatrix
-from phylogui.methods.distance.measures import Measure, parse_measure
+from phylogui.methods.distance.measures import Measure, is_automatic, parse_measure
 from phylogui.methods.distance.pairwise import Recipe, distances, without_stops
-from phylogui.methods.distance.triangle import pair_at
+from phylogui.methods.distance.triangle import pair_at, pairs_before, precision
 from phylogui.runtime.errors import Refusal, listed
+from phylogui.runtime.memory import require_memory
 from phylogui.runtime.progress import Progress
 
 MOST_TAXA = 50_000
@@ -61,10 +62,11 @@ class Source:
         return f"Distances: {what}, with {gaps} deletion of gaps."
 
 
-def source_for(settings: DistanceSettings, data: Data, progress: Progress) -> Source:
-    """Check the data, and fit whatever the model leaves free."""
+def source_for(settings: DistanceSettings, data: Data, progress: Progress, triangles: int = 2) -> Source:
+    """Check the data and that there is room for this many `triangles`, and fit whatever the model leaves free."""
     if not 2 <= data.taxon_count <= MOST_TAXA:
         raise Refusal(f"Distance methods take from 2 to {MOST_TAXA:,} taxa, but the data has {data.taxon_count:,}.")
+    require_memory(triangles * pairs_before(data.taxon_count) * precision(data.taxon_count)().nbytes)
     if isinstance(data, DistanceMatrix):
         _require_usable(data, settings)
         return Source(data)
@@ -100,7 +102,7 @@ def _measuring(alignment: Alignment, recipe: Recipe) -> Source:
 
 
 def _require_usable(matrix: DistanceMatrix, settings: DistanceSettings) -> None:
-    if settings.model not in ("auto", type(settings)().model) or settings.gaps != "pairwise":
+    if not is_automatic(settings.model) or settings.gaps != "pairwise":
         raise Refusal("The distances are already in this file, so no model or gap rule applies. Leave them out.")
     if names := repeated(matrix.names):
         raise Refusal(f"More than one taxon is named {listed(names)}. Give each a name of its own.")

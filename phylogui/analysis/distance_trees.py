@@ -11,12 +11,13 @@ from phylogui.analysis.support import with_bootstrap
 from phylogui.data.alignment import Alignment
 from phylogui.data.contents import Data
 from phylogui.data.tree import Tree
-from phylogui.data.tree_edits import collapsed, ladderized, midpoint_rooted, unrooted
+from phylogui.data.tree_edits import collapsed
 from phylogui.methods.bootstrap import Replicates, bootstrap, resampled, resampling_units
 from phylogui.methods.distance.fit import least_squares_lengths
 from phylogui.methods.distance.trees import joined_tree, minimum_evolution_tree
 from phylogui.methods.distance.triangle import precision
 from phylogui.runtime.errors import Refusal
+from phylogui.runtime.parallel import thread_count
 from phylogui.runtime.progress import Progress
 
 MOST_FOR_MINIMUM_EVOLUTION = 5000
@@ -25,7 +26,7 @@ MOST_FOR_MINIMUM_EVOLUTION = 5000
 def build_tree(settings: DistanceTree, data: Data, progress: Progress) -> Result:
     _require_compatible(settings, data)
     first = progress.part(0, 0.02 if settings.support == "bootstrap" else 1)
-    source = source_for(settings, data, first.part(0, 0.1))
+    source = source_for(settings, data, first.part(0, 0.1), _triangles_needed(settings))
     triangle = source.triangle(first.part(0.1, 0.5))
     first.report(0.5, "Building the tree")
     tree = _tree(settings, triangle.copy() if settings.least_squares else triangle, data.names, first.part(0.5, 1))
@@ -56,6 +57,12 @@ def _require_compatible(settings: DistanceTree, data: Data) -> None:
         )
 
 
+def _triangles_needed(settings: DistanceTree) -> int:
+    """The memory of the whole job, in triangles of distances."""
+    each = {"bionj": 2, "bme": 9}.get(settings.method, 1) + 3 * settings.merge_ties + settings.least_squares
+    return each * (thread_count() if settings.support == "bootstrap" else 1)
+
+
 def _tree(settings: DistanceTree, triangle: np.ndarray, names: tuple[str, ...], progress: Progress) -> Tree:
     if settings.method == "bme":
         return minimum_evolution_tree(triangle, names, settings.moves == "spr", progress)
@@ -73,8 +80,6 @@ def _described(settings: DistanceTree, source: Source, tree: Tree, stopped: bool
     negative = tree.length[tree.length < 0]
     if not settings.keep_negative:
         tree = replace(tree, length=np.maximum(tree.length, 0))
-    if not tree.rooted and tree.depth.any() and not (tree.length < 0).any():
-        tree = ladderized(unrooted(midpoint_rooted(tree)))  # still unrooted, but drawn from its middle
     total = float(np.nansum(tree.length))
     lines = [source.sentence, f"Tree length: {total:.6g}{', fitted by least squares' * settings.least_squares}."]
     if len(negative):

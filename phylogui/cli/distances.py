@@ -1,19 +1,19 @@
 """What the commands on distances share."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from phylogui.analysis.result import Result
 from phylogui.analysis.run import run
 from phylogui.analysis.settings import Settings
-from phylogui.cli.analyses import about
+from phylogui.cli.analyses import about, require_separate
 from phylogui.cli.options import add_settings, settings_from
 from phylogui.data.contents import Contents, Data
 from phylogui.data.matrix import DistanceMatrix
-from phylogui.formats.files import read_data, require_free, write_file
-from phylogui.runtime.errors import Refusal
+from phylogui.formats.files import read_data, write_file
+from phylogui.formats.outputs import chosen_format
 from phylogui.runtime.progress import Progress
 
 if TYPE_CHECKING:
@@ -29,22 +29,21 @@ def add_figure(parser: argparse.ArgumentParser, flag: str, what: str) -> None:
     parser.add_argument(flag, type=Path, metavar="FIGURE", help=f"draw {what}, as .svg, .pdf or .png")
 
 
-def require_outputs(arguments: argparse.Namespace, files: list[Path | None], figures: list[Path | None]) -> None:
-    """Refuse before the work what could not be written after it."""
-    outputs = [path for path in files + figures if path]
-    if len({path.resolve() for path in outputs}) < len(outputs):
-        raise Refusal("Two outputs have the same name, so one would be lost. Give each a name of its own.")
-    inputs = [path for name in ("file", "groups", "matrix") if (path := getattr(arguments, name, None))]
-    for path in outputs:
-        require_free(path, inputs)
-    for path in filter(None, figures):
+def require_outputs(
+    arguments: argparse.Namespace, matrices: Sequence[str] = (), figures: Sequence[str] = (), others: Sequence[str] = ()
+) -> None:
+    """Refuse before the work what could not be written after it. Outputs are given by the names of their options."""
+    require_separate(arguments, *matrices, *figures, *others)
+    for path in filter(None, (getattr(arguments, name) for name in matrices)):
+        chosen_format(path, ("distances",))
+    for path in filter(None, (getattr(arguments, name) for name in figures)):
         from phylogui.plot.chart import chart_format
 
         chart_format(path)
 
 
 def analyse(arguments: argparse.Namespace, kind: type[Settings], progress: Progress) -> tuple[Data, Result]:
-    data, settings = read_data(arguments.file), settings_from(arguments, kind)
+    data, settings = read_data(arguments.file, progress), settings_from(arguments, kind)
     with about(arguments.file):
         return data, run(data, settings, progress)
 

@@ -10,9 +10,11 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from phylogui.data.matrix import DistanceMatrix
+from phylogui.data.tree import Tree
 from phylogui.methods.distance.triangle import between
 from phylogui.plot.colors import VERMILION
 from phylogui.plot.tree.fonts import elided, font, printable
+from phylogui.plot.tree.style import Decoration
 
 if TYPE_CHECKING:
     from phylogui.analysis.distance_checks import Saturation, TreeFit
@@ -37,9 +39,12 @@ def draw_heat_map(
     axes, count = figure.add_subplot(), len(order)
     drawn = order[drawn_places(count)]
     cells = between(matrix.values, drawn[:, None], drawn)
+    top = cells.max() if count <= 100 else np.quantile(cells[::3, ::3], 0.999)  # or one outlier would flatten the rest
     edges = -0.5, count - 0.5, count - 0.5, -0.5
-    image = axes.imshow(cells, "viridis_r", vmin=0, vmax=cells.max() or 1, extent=edges, interpolation="nearest")
-    scale = figure.colorbar(image, cax=axes.inset_axes((1.03, 0, 0.03, 1)), label=unit.capitalize() or "Distance")
+    image = axes.imshow(cells, "viridis_r", vmin=0, vmax=top or 1, extent=edges, interpolation="nearest")
+    bar, beyond = axes.inset_axes((1.03, 0, 0.03, 1)), "max" if top < cells.max() else "neither"
+    scale = figure.colorbar(image, cax=bar, label=unit.capitalize() or "Distance", extend=beyond)
+    figure.set_layout_engine("constrained", w_pad=0.1)  # room for the marks
     scale.outline.set_visible(False)
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0, pad=8)
@@ -63,6 +68,10 @@ def _mark(axes: Axes, chosen: np.ndarray) -> None:
         bars = LineCollection(list(np.stack(ends, axis=-1)), colors=VERMILION, linewidths=3, capstyle="projecting")
         bars.set(transform=transform, clip_on=False, in_layout=False)
         axes.add_collection(bars, autolim=False)
+
+
+def length_colors(tree: Tree) -> Decoration:
+    return Decoration(branch_values=tree.length, value_label="Length")
 
 
 def _scatter(axes: Axes, x: np.ndarray, y: np.ndarray, marker: str = "o", label: str = "") -> None:
@@ -94,7 +103,7 @@ def draw_fits(figure: Figure, fits: Mapping[str, "TreeFit"]) -> None:
     for axes, (name, fit) in zip(panels, fits.items(), strict=True):
         _scatter(axes, fit.observed, fit.on_tree)
         axes.set_xlabel("Observed distance")
-        axes.set_title(f"{name} explains {fit.explained:.1%}")
+        axes.set_title(f"{name}: R² = {fit.explained:.3f}")
     for axes in panels:
         _diagonal(axes, "")
     panels[0].set_ylabel("Distance along the tree")

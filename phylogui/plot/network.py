@@ -57,9 +57,12 @@ def draw_network(
     chosen = np.array([any(name in selected for name in taxa) for taxa in drawing.taxa])
     smallest = float(np.clip(3000 / len(counts), 6, 60))
     areas = smallest + (counts - 1) * min(smallest, 1200 / counts.max())
-    for nodes, color, edge in (~chosen, SKY, BLUE), (chosen, VERMILION, rcParams["text.color"]):
+    for nodes, color, edge, rim in (
+        (~chosen, SKY, BLUE, 0.5),
+        (chosen, VERMILION, rcParams["text.color"], smallest / 40),
+    ):
         x, y = drawing.places[nodes].T
-        axes.scatter(x, y, areas[nodes], color, edgecolors=edge, linewidths=1.4 if nodes is chosen else 0.5, zorder=3)
+        axes.scatter(x, y, areas[nodes], color, edgecolors=edge, linewidths=rim, zorder=3)
     axes.add_artist(_Labels(drawing, np.sqrt(areas) / 2, np.lexsort((-counts, ~chosen))))
     if window is None:
         axes.set_aspect("equal", adjustable="datalim")
@@ -90,7 +93,10 @@ class _Labels(Artist):
     def draw(self, renderer: RendererBase) -> None:
         assert self.axes
         scale = float(renderer.points_to_pixels(1.0))  # type: ignore[arg-type]
-        places, frame = self.axes.transData.transform(self._drawing.places) / scale, self.axes.bbox.extents / scale
+        places, frame = (
+            self.axes.transData.transform(self._drawing.places) / scale,
+            np.divide(self.axes.bbox.extents, scale),
+        )
         for text, size, (x, y) in _placed(self._wanted(places, frame), places, self._radii, frame):
             label = Text(x * scale, y * scale, text, color=self._ink, ha="center", va="center", font=font(size))
             label.set(parse_math=False, transform=IdentityTransform(), figure=self.figure)
@@ -100,7 +106,7 @@ class _Labels(Artist):
     def _wanted(self, places: np.ndarray, frame: np.ndarray) -> Iterator[tuple[str, float, np.ndarray]]:
         """Each label in view, with its size and the centres that it may have, the best first."""
         drawing = self._drawing
-        in_view = ((places > frame[:2]) & (places < frame[2:])).all(axis=1)
+        in_view = _within(places, frame)
         crowded = np.zeros_like(places)  # the side of each node on which its links lie
         for here, there in drawing.ends.T, drawing.ends.T[::-1]:
             steps = places[there] - places[here]
@@ -112,10 +118,15 @@ class _Labels(Artist):
             yield text, _NAME_SIZE, centres[np.argsort(directions @ crowded[node], kind="stable")]
         links = np.flatnonzero(in_view[drawing.ends].all(axis=1))
         for link in links.tolist() if len(links) <= _MOST_TRIED // 2 else ():
-            one, other = places[drawing.ends[link]]
-            text = np.format_float_positional(drawing.lengths[link], 3, fractional=False, trim="-")
-            whole = f"{drawing.lengths[link]:,.0f}"
-            yield whole if drawing.lengths[link] >= 100 else text, _LENGTH_SIZE, np.array([(one + other) / 2])
+            yield _length_text(drawing.lengths[link]), _LENGTH_SIZE, places[drawing.ends[link]].mean(0, keepdims=True)
+
+
+def _within(points: np.ndarray, frame: np.ndarray) -> np.ndarray:
+    return np.all((points > frame[:2]) & (points < frame[2:]), axis=1)
+
+
+def _length_text(length: float) -> str:
+    return f"{length:,.0f}" if length >= 100 else np.format_float_positional(length, 3, fractional=False, trim="-")
 
 
 def _half_box(text: str, size: float) -> np.ndarray:
@@ -125,11 +136,11 @@ def _half_box(text: str, size: float) -> np.ndarray:
 def _placed(
     wanted: Iterator[tuple[str, float, np.ndarray]], places: np.ndarray, radii: np.ndarray, frame: np.ndarray
 ) -> Iterator[tuple[str, float, np.ndarray]]:
-    in_view = ((places > frame[:2]) & (places < frame[2:])).all(axis=1)
+    in_view = _within(places, frame)
     taken = np.column_stack([places, radii, radii])[in_view]  # the centre and the half sizes of each box
     for text, size, centres in wanted:
         half = _half_box(text, size)
-        inside = ((centres - half >= frame[:2]) & (centres + half <= frame[2:])).all(axis=1)
+        inside = _within(centres - half, frame) & _within(centres + half, frame)
         overlaps = np.abs(centres[:, None] - taken[:, :2]) < half + taken[:, 2:]
         free = inside & ~(overlaps[..., 0] & overlaps[..., 1]).any(axis=1)
         if free.any():

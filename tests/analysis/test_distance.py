@@ -50,6 +50,14 @@ def test_negative_lengths_are_reported_and_set_to_zero_unless_kept():
     assert "set to 0: 1, down to -3.5" in zeroed.summary[-1]
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_kept_negative_lengths_survive_the_drawing_from_the_middle(seed):
+    wild = matrix(*np.random.default_rng(seed).exponential(1, 10) ** 3)
+    result = run(wild, DistanceTree(method="nj", keep_negative=True))
+    assert np.nansum(result.tree.length) == pytest.approx(result.values["tree_length"])
+    assert (result.tree.length < 0).sum() == result.values["negative_lengths"]
+
+
 @pytest.mark.parametrize("method", ["nj", "bionj", "bme", "upgma"])
 def test_identical_sequences_earn_no_support_for_their_order(method):
     copies = replace(SEQUENCES.take_rows([0, 0, 0, 0, 3, 5, 7]), names=tuple("abcdxyz"))
@@ -119,6 +127,12 @@ def test_a_network_merges_identical_taxa():
         values = run(data, Network(order=2)).values
         assert values["nodes"] == [["a", "c"], ["b"], ["d"]]
         assert [tuple(link.values()) for link in values["links"]] == [(0, 1, 1, 1), (1, 2, 2, 1), (0, 2, 3, 2)]
+
+
+def test_a_fragment_is_no_hub_of_the_network():
+    alignment = Alignment.from_rows("abf", ["AAAAAAAAAAAA", "AAAAAAAAACCC", "ACC---------"])
+    links = run(alignment, Network()).values["links"]
+    assert (links[0]["one"], links[0]["other"], links[0]["distance"]) == (0, 1, 0.25)
 
 
 def test_the_induced_ultrametric_is_the_longest_link_on_the_path():

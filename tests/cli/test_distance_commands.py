@@ -30,12 +30,12 @@ def test_the_readable_report_has_the_matrix_and_the_groups(tmp_path, capsys):
 
 def test_names_stay_text_in_figures(command, tmp_path):
     (data := tmp_path / "a.fasta").write_text(">$x^$ <b>\nACGTACGTAC\n>b\nACGTACGTAT\n>c\nACGTACGAAT\n>d\nACCTACGAAT\n")
-    heat, saturation, fit, network = (tmp_path / f"{name}.svg" for name in "hsfn")
+    heat, saturation, fit, network, clusters = (tmp_path / f"{name}.svg" for name in "hsfnc")
     command("distances", data, "--model", "JC", "--heat-map", heat, "--saturation", saturation)
     assert command("treelike", data, "--model", "p", "--figure", fit)["additive"]["holds"]
-    assert command("network", data, "--figure", network)["tree_length"] == 3
-    assert all("$x^$ &lt;b&gt;" in path.read_text() for path in (heat, network))
-    assert "Transversions" in saturation.read_text() and "NJ explains 100.0%" in fit.read_text()
+    assert command("network", data, "--figure", network, "--clusters", clusters)["tree_length"] == 3
+    assert all("$x^$ &lt;b&gt;" in path.read_text() for path in (heat, network, clusters))
+    assert "Transversions" in saturation.read_text() and "NJ: R² = 1.000" in fit.read_text("utf-8")
 
 
 def test_a_network_writes_its_links_and_its_ultrametric(command, tmp_path):
@@ -65,7 +65,7 @@ def test_consensus_of_several_files(command, tmp_path):
     first, second, out = (tmp_path / f"{name}.nwk" for name in "abc")
     first.write_text("((a,c),b,d);\n((a,b),c,d);")
     second.write_text("((a,d),b,c);\n((a,b),c,d);")
-    assert command("consensus", first, second)["newick"] == "(a,b,c,d);"
+    assert command("consensus", first, second)["newick"] == "(a,c,b,d);"
     answer = command("consensus", first, second, "--burn-in", 0.5, "--rule", "strict", "--outgroup", "a", "-o", out)
     assert answer["trees"] == 2 and "(c,d)100" in answer["newick"]
     assert read_trees(out)[0].rooted

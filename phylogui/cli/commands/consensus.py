@@ -1,12 +1,12 @@
 import argparse
 from pathlib import Path
 
+from phylogui.cli.analyses import about, add_tree_output, write_trees
 from phylogui.cli.options import name_list
 from phylogui.cli.output import Report
-from phylogui.data.contents import Contents
 from phylogui.data.tree import Tree
 from phylogui.data.tree_edits import rooted_on
-from phylogui.formats.files import read_trees, require_writable, write_file
+from phylogui.formats.files import read_trees, require_writable
 from phylogui.formats.newick import to_newick
 from phylogui.methods.consensus import RULES, after_burn_in, consensus
 from phylogui.runtime.errors import Refusal
@@ -25,9 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--rooted", action="store_true", help="count the clades of rooted trees, instead of splits")
     parser.add_argument("--outgroup", type=name_list, metavar="A,B", help="root the consensus on these taxa")
-    parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help="write the tree; the extension sets the format"
-    )
+    add_tree_output(parser)
 
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
@@ -35,14 +33,10 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         raise Refusal(f"--threshold does not apply to the {arguments.rule} consensus. Leave it out.")
     if arguments.output:
         require_writable(arguments.output, "trees", inputs=arguments.files)
-    trees = [tree for path in arguments.files for tree in after_burn_in(read_trees(path), arguments.burn_in)]
-    try:
+    trees = [tree for path in arguments.files for tree in after_burn_in(read_trees(path, progress), arguments.burn_in)]
+    with about(*arguments.files):
         tree = _summarised(trees, arguments, progress)
-    except Refusal as refusal:
-        raise Refusal(f"{', '.join(map(str, arguments.files))}: {refusal}") from None
-    if arguments.output:
-        for remark in write_file(arguments.output, Contents(trees=(tree,))):
-            progress.log(remark)
+    write_trees(arguments.output, [tree], progress)
     values = {"newick": to_newick(tree), "taxa": tree.tip_names, "trees": len(trees), "rule": arguments.rule}
     return Report(values, f"{RULES[arguments.rule][0]} consensus of {len(trees):,} trees\n{values['newick']}")
 

@@ -10,7 +10,6 @@ from phylogui.cli.distances import add_figure, add_input, analyse, require_outpu
 from phylogui.cli.output import Report
 from phylogui.data.contents import Data
 from phylogui.data.matrix import DistanceMatrix
-from phylogui.formats.outputs import chosen_format
 from phylogui.runtime.progress import Progress
 
 
@@ -24,9 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     paths = {"distances": arguments.output, "standard_errors": arguments.errors_output}
-    for path in filter(None, paths.values()):
-        chosen_format(path, ("distances",))
-    require_outputs(arguments, list(paths.values()), [arguments.heat_map, arguments.saturation])
+    require_outputs(arguments, ["output", "errors_output"], ["heat_map", "saturation"])
     arguments.standard_errors = bool(arguments.standard_errors or arguments.errors_output)
     data, result = analyse(arguments, Distances, progress)
     matrices = {key: DistanceMatrix(data.names, values) for key, values in result.arrays.items()}

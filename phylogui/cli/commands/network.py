@@ -3,12 +3,12 @@ from pathlib import Path
 
 from phylogui.analysis.distance import Network
 from phylogui.analysis.distance_network import induced_ultrametric, link_table
-from phylogui.analysis.distance_source import matrix_of
+from phylogui.analysis.distance_source import Source, matrix_of, source_of
 from phylogui.cli.analyses import report_of
 from phylogui.cli.distances import add_figure, add_input, analyse, require_outputs, write_figure, write_matrix
 from phylogui.cli.output import Report
-from phylogui.formats.outputs import chosen_format
 from phylogui.formats.tables import csv_text, write_csv
+from phylogui.methods.distance.trees import joined_tree
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
 
@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--ultrametric", type=Path, metavar="FILE", help="write the matrix that the spanning tree induces"
     )
     add_figure(parser, "--figure", "the network")
+    add_figure(parser, "--clusters", "the UPGMA tree with ties merged and branches coloured by length")
 
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
@@ -27,9 +28,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         raise Refusal(
             f"{arguments.output}: the links are a table, so the name must end in .csv. For a picture, use --figure."
         )
-    if arguments.ultrametric:
-        chosen_format(arguments.ultrametric, ("distances",))
-    require_outputs(arguments, [arguments.output, arguments.ultrametric], [arguments.figure])
+    require_outputs(arguments, ["ultrametric"], ["figure", "clusters"], ["output"])
     data, result = analyse(arguments, Network, progress)
     table = link_table(result)
     rows = list(zip(*table.values(), strict=True))
@@ -44,5 +43,17 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         drawing = network_drawing(result.values, progress)
         scale = min(max(len(drawing.taxa) / 30, 1) ** 0.5, 3)
         write_figure(arguments.figure, lambda figure: draw_network(figure, drawing), (7 * scale, 5 * scale))
+    if arguments.clusters:
+        _draw_clusters(arguments.clusters, source_of(result, data), progress)
     links = [] if arguments.output else ["", csv_text(list(table), rows).rstrip()]
     return Report(report_of(result).values, "\n".join([result.title, *result.summary, *links]))
+
+
+def _draw_clusters(path: Path, source: Source, progress: Progress) -> None:
+    from phylogui.plot.distances import length_colors
+    from phylogui.plot.tree.picture import export_tree
+    from phylogui.plot.tree.style import TreeStyle
+
+    tree = joined_tree(source.triangle(progress), source.data.names, "tied", progress)
+    for remark in export_tree(tree, TreeStyle(length_unit=source.unit), length_colors(tree), path):
+        progress.log(remark)

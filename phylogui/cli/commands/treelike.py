@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
-    require_outputs(arguments, [], [arguments.figure])
+    require_outputs(arguments, figures=["figure"])
     _, result = analyse(arguments, TreeLikeness, progress)
     if arguments.figure:
         from phylogui.analysis.distance_matrices import fits_of

@@ -8,6 +8,7 @@ from numba.extending import intrinsic
 
 from phylogui.methods.distance.triangle import pair_count
 from phylogui.runtime.jit import inlined, kernel
+from phylogui.runtime.progress import Progress
 from phylogui.runtime.simd import Pointer, at
 
 _GROUP = 4  # planes handled in one sweep
@@ -22,11 +23,12 @@ class Meetings:
     for each state gives the matches, and one each for purines and pyrimidines gives all but the transversions.
     """
 
-    def __init__(self, cells: np.ndarray, masks: np.ndarray) -> None:
+    def __init__(self, cells: np.ndarray, masks: np.ndarray, progress: Progress) -> None:
         masks = masks.astype(np.uint64)
         step = max(1, _CELLS_PER_CALL // max(cells.shape[1], 1))
         common = np.full(cells.shape[1], np.bitwise_or.reduce(masks))
         for first in range(0, len(cells), step):
+            progress.check()
             _intersect(cells[first : first + step], masks, common)
         columns = np.flatnonzero(common == 0)
         self._certain = cells.shape[1] - len(columns)  # where all taxa meet, no pair need be looked at
@@ -34,6 +36,7 @@ class Meetings:
         plane_count = 1 if bits <= 1 else -(-bits // _GROUP) * _GROUP
         self._planes = np.zeros((-(-len(columns) // 64), plane_count, len(cells)), np.uint64)
         for first in range(0, len(cells), step):
+            progress.check()
             _pack(cells[first : first + step], first, columns, masks, self._planes)
 
     def __call__(self, rows: range) -> np.ndarray | int:

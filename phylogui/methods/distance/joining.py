@@ -134,6 +134,8 @@ def _join_some(work: _Work, rule: int, live: int, last: int, tie: float) -> int:
     while live > last and read < _ENTRIES_PER_CALL:
         high, entries = _best_row(work, live, tie)
         low = _where(work.distances[_row(high)], work.divergence, work.bound[high])
+        if live == 4 and rule == _BIONJ:
+            low, high = _without_last_taxon(work, low, high)
         _join(work, rule, low, high, live)
         live -= 1
         _move_last(work, high, live)
@@ -159,6 +161,19 @@ def _best_row(work: _Work, live: int, tie: float) -> tuple[int, int]:
 
 
 @step
+def _without_last_taxon(work: _Work, low: int, high: int) -> tuple[int, int]:
+    """Among four nodes the best pair always ties with the other two, and BIONJ's lengths depend on the choice. Making
+    it as Gascuel's program does keeps rounding out of it."""
+    holder = len(work.node) - 1
+    while work.parent[holder] >= 0:
+        holder = work.parent[holder]
+    if holder != work.node[low] and holder != work.node[high]:
+        return low, high
+    other_low = 0 if low else 1 + (high == 1)
+    return other_low, 6 - low - high - other_low
+
+
+@step
 def _join(work: _Work, rule: int, low: int, high: int, live: int) -> None:
     """Make a parent for two slots, and put it in the lower one."""
     between = np.float64(work.distances[_place(low, high)])
@@ -167,7 +182,7 @@ def _join(work: _Work, rule: int, low: int, high: int, live: int) -> None:
         low_length = (between + work.divergence[low] - work.divergence[high]) / 2
         high_length = between - low_length
         if rule == _BIONJ:
-            share = _join_variances(work, low, high, live)
+            share = _join_variances(work, rule, low, high, live)
         shift = share * low_length + (1 - share) * high_length
     else:
         height = max(between / 2, work.height[low], work.height[high])
@@ -184,14 +199,14 @@ def _join(work: _Work, rule: int, low: int, high: int, live: int) -> None:
 
 
 @step
-def _join_variances(work: _Work, low: int, high: int, live: int) -> float:
+def _join_variances(work: _Work, rule: int, low: int, high: int, live: int) -> float:
     """BIONJ's weight for the lower slot: the one that gives the new distances the least variance."""
     between, share = np.float64(work.variances[_place(low, high)]), 0.5
     if between != 0:
         share += (work.variance_sums[high] - work.variance_sums[low]) / (2 * (live - 2) * between)
         share = min(max(share, 0.0), 1.0)
     shift = share * (1 - share) * between
-    _blend(work.variances, work.variance_sums, work.joined, np.int64(_BIONJ), low, high, live, share, shift)
+    _blend(work.variances, work.variance_sums, work.joined, rule, low, high, live, share, shift)
     return share
 
 

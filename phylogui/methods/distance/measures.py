@@ -87,9 +87,13 @@ class Measure:
         return str(self.spec.without_values()) if self.spec else self.name + "+G" * self.gamma
 
 
+def is_automatic(text: str) -> bool:
+    return text.strip().lower() in ("", "auto")
+
+
 def parse_measure(text: str, kind: str) -> Measure:
-    """For data of this kind. No text, or "auto", gives the usual choice."""
-    text = _DEFAULTS[kind] if text.strip().lower() in ("", "auto") else text.strip()
+    """For data of this kind."""
+    text = _DEFAULTS[kind] if is_automatic(text) else text.strip()
     base = re.split(r"[+{]", text)[0].strip().upper()
     if name := _SPELLINGS.get(base):
         _require_kind(name, _DIRECT[name].kinds, kind)

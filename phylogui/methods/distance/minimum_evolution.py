@@ -179,6 +179,6 @@ def _best_targets(
 @kernel(allocates=False)
 def _move(back: np.ndarray, moves: np.ndarray) -> None:
     for move in moves:
-        carrier = np.int64(back[move[0]]) if move[1] else move[0]
+        carrier = back[move[0]] if move[1] else move[0]
         prune(back, carrier)
         regraft(back, carrier, move[2])

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +48,7 @@ class Recipe:
 def distances(alignment: Alignment, recipe: Recipe, progress: Progress, errors: np.ndarray | None = None) -> np.ndarray:
     """The lower triangle. Standard errors go into the triangle `errors`, if given. Raises `Undefined`."""
     triangle = empty_triangle(alignment.taxon_count)
-    estimate, cost = _estimator(alignment, recipe, errors is not None)
+    estimate, cost = _estimator(alignment, recipe, errors is not None, progress)
 
     def fill(rows: range) -> None:
         with np.errstate(all="ignore"):
@@ -66,7 +65,7 @@ def distances(alignment: Alignment, recipe: Recipe, progress: Progress, errors: 
 
 def disjoint_counts(alignment: Alignment, masks_of: Callable[[Alphabet], np.ndarray], progress: Progress) -> np.ndarray:
     """For each pair, the number of columns in which the two cells' masks share no bit."""
-    triangle, meetings = empty_triangle(alignment.taxon_count), _meetings(alignment, masks_of)
+    triangle, meetings = empty_triangle(alignment.taxon_count), _meetings(alignment, masks_of, progress)
 
     def fill(rows: range) -> None:
         triangle[span(rows)] = alignment.column_count - meetings(rows)
@@ -100,10 +99,10 @@ def _undefined(
     )
 
 
-def _estimator(alignment: Alignment, recipe: Recipe, with_errors: bool) -> _Estimator:
+def _estimator(alignment: Alignment, recipe: Recipe, with_errors: bool, progress: Progress) -> _Estimator:
     measure = recipe.measure
     if not measure.spec and measure.name in FORMULAS:
-        return _by_formula(alignment, recipe, with_errors)
+        return _by_formula(alignment, recipe, with_errors, progress)
     sites = encode(alignment, "codon" if measure.uses_codons else alignment.kind, recipe.genetic_code)
     states = np.minimum(sites.codes, sites.state_count).astype(np.uint8)
     if recipe.complete:
@@ -119,17 +118,21 @@ def _complete(is_complete: np.ndarray) -> np.ndarray:
     return np.flatnonzero(is_complete)
 
 
-def _complete_columns(alignment: Alignment) -> Alignment:
+def complete_columns(alignment: Alignment) -> np.ndarray:
+    """Which columns are definite in all taxa."""
     is_complete = np.ones(alignment.column_count, bool)
     for alphabet, columns in alignment.typed_columns():
         for code, count in count_symbols(alignment.cells[:, columns]).items():
             is_complete[columns] &= (count == 0) | (alphabet.indices[code] >= 0)
-    return replace(alignment, charsets={}).take_columns(_complete(is_complete))
+    return is_complete
 
 
-def _meetings(alignment: Alignment, masks_of: Callable[[Alphabet], np.ndarray]) -> Callable[[range], np.ndarray | int]:
+def _meetings(
+    alignment: Alignment, masks_of: Callable[[Alphabet], np.ndarray], progress: Progress
+) -> Callable[[range], np.ndarray | int]:
     first, *others = (
-        Meetings(alignment.cells[:, columns], masks_of(alphabet)) for alphabet, columns in alignment.typed_columns()
+        Meetings(alignment.cells[:, columns], masks_of(alphabet), progress)
+        for alphabet, columns in alignment.typed_columns()
     )
     return lambda rows: sum((other(rows) for other in others), first(rows))
 
@@ -155,13 +158,13 @@ def _frequencies(alignment: Alignment, measure: Measure) -> np.ndarray:
     return counts[:4] / max(counts[:4].sum(), 1)
 
 
-def _by_formula(alignment: Alignment, recipe: Recipe, with_errors: bool) -> _Estimator:
+def _by_formula(alignment: Alignment, recipe: Recipe, with_errors: bool, progress: Progress) -> _Estimator:
     formula = FORMULAS[recipe.measure.name]
     context = Context(_frequencies(alignment, recipe.measure), recipe.measure.alpha)
     if recipe.complete:
-        alignment = _complete_columns(alignment)
-    compared = _meetings(alignment, lambda alphabet: alphabet.indices >= 0)
-    equal, *alike = (_meetings(alignment, _pooled(groups)) for groups in chain([""], formula.changes))
+        alignment = replace(alignment, charsets={}).take_columns(_complete(complete_columns(alignment)))
+    compared = _meetings(alignment, lambda alphabet: alphabet.indices >= 0, progress)
+    equal, *alike = (_meetings(alignment, _pooled(groups), progress) for groups in ("", *formula.changes))
 
     def evaluate(sites: np.ndarray | int, matches: np.ndarray, changes: list[np.ndarray]) -> _Block:
         shares = [count / sites for count in (*changes, sites - sum(changes, matches))]

@@ -18,6 +18,7 @@ def analysed(user, settings, title):
 def shown(user, title):
     page = user.window.workspace.show_page(title)
     user.wait()
+    QGuiApplication.processEvents()
     return getattr(page, "content", page)
 
 
@@ -71,7 +72,7 @@ def test_an_exported_matrix_opens_as_a_heat_map(with_toy, tmp_path):
 
 def test_groups_are_made_from_the_selection_and_can_be_kept(with_toy):
     user = with_toy
-    page = analysed(user, Network(), "Distances")
+    page = analysed(user, Network(gaps="complete"), "Distances")
     page.setCurrentWidget(page.groups)
     for name, taxa in ("north", ["Alpha", "Beta"]), ("", ["Gamma", "Delta"]):
         user.window.selection.set_taxa(taxa)

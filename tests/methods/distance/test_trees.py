@@ -82,7 +82,8 @@ def plain_joining(square, weighted):
     nodes, parent, length = list(range(taxa)), np.full(2 * taxa - 2, -1), np.zeros(2 * taxa - 2)
     while (n := len(nodes)) > 3:
         u = d.sum(axis=1) / (n - 2)
-        i, j = min(combinations(range(n), 2), key=lambda pair: d[pair] - u[pair[0]] - u[pair[1]])
+        # Among four nodes, the pair without the last taxon is the one of the tie that is joined.
+        j, i = min(combinations(range(n - (n == 4)), 2), key=lambda pair: d[pair] - u[pair[0]] - u[pair[1]])
         length[nodes[i]] = first = (d[i, j] + u[i] - u[j]) / 2
         length[nodes[j]] = second = d[i, j] - first
         share = np.clip(0.5 + (v[j] - v[i]).sum() / (2 * (n - 2) * v[i, j]), 0, 1) if weighted else 0.5
@@ -101,7 +102,7 @@ def test_bounds_give_the_tree_of_the_full_search(taxa, seed, weighted):
     square = noisy(taxa, seed, noise=1)
     found, plain = built(square, "bionj" if weighted else "nj"), plain_joining(square, weighted)
     assert set(split_keys(found)) == set(split_keys(plain))
-    assert weighted or np.allclose(along(found), along(plain))  # BIONJ's last lengths depend on a tie among four nodes
+    assert np.allclose(along(found), along(plain))
 
 
 @pytest.mark.parametrize(

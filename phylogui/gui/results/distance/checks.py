@@ -11,8 +11,7 @@ from phylogui.gui.widgets.figure import FigurePane
 from phylogui.gui.widgets.layout import stacked
 from phylogui.gui.widgets.table import Column, Table
 from phylogui.gui.widgets.text import label
-from phylogui.plot.distances import draw_fits, draw_saturation
-from phylogui.plot.tree.style import Decoration
+from phylogui.plot.distances import draw_fits, draw_saturation, length_colors
 from phylogui.runtime.progress import Progress
 
 if TYPE_CHECKING:
@@ -118,6 +117,4 @@ class _LengthColors(QCheckBox):
 
     def _decorate(self) -> None:
         tree = self._view.tree
-        self._view.decorate(
-            Decoration(branch_values=tree.length, value_label="Length") if tree and self.isChecked() else None
-        )
+        self._view.decorate(length_colors(tree) if tree and self.isChecked() else None)

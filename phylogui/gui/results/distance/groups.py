@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from phylogui.analysis.distance import Distances
@@ -23,8 +24,7 @@ class GroupMeans(QWidget):
     def __init__(self, context: DataContext, matrix: DistanceMatrix) -> None:
         super().__init__()
         self._context, self._matrix = context, matrix
-        settings = context.result.settings if isinstance(context, ResultContext) else None
-        self._settings = Distances.like(settings)
+        self._settings = Distances.like(context.result) if isinstance(context, ResultContext) else Distances()
         self.named = parse_groups(self._settings.groups, matrix.names) if self._settings.groups else {}
         self._compared: dict[str, str] = {}
         self._rows: list[dict[str, Any]] = []
@@ -82,7 +82,7 @@ class GroupMeans(QWidget):
             in_background(self, lambda progress: parse_groups(read_text(paths[0]), names), self._use)
 
     def _keep(self) -> None:
-        self._context.analyse(Distances.like(self._settings, groups=groups_text(self.named)))
+        self._context.analyse(replace(self._settings, groups=groups_text(self.named)))
 
     def _select(self, rows: list[int]) -> None:
         titles = {self._rows[row][key] for row in rows for key in ("group", "with")}

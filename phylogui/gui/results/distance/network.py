@@ -73,8 +73,9 @@ class NetworkView(FigurePane):
             node = self._node_at(event)
             self.caption.setText(_HINT if node is None else listed(self._drawing.taxa[node]))
         elif self._dragged or np.hypot(*(self._held - (event.x, event.y))) > _REACH / 2:
-            before, after = self.figure.axes[0].transData.inverted().transform([self._held, (event.x, event.y)])
-            self._held, self._dragged = np.array([event.x, event.y]), True
+            moved = np.array([self._held, (event.x, event.y)])
+            before, after = self.figure.axes[0].transData.inverted().transform(moved)
+            self._held, self._dragged = moved[1], True
             self._look_at(self.figure.axes[0].viewLim.get_points() + before - after)
 
     def _release(self, event: Any) -> None:

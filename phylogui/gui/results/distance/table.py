@@ -92,8 +92,9 @@ class MatrixTable(QWidget):
         layout.addLayout(footer)
 
     def _new_view(self) -> QTableView:
-        view, metrics = QTableView(wordWrap=False, tabKeyNavigation=False), self.fontMetrics()
+        view, metrics = QTableView(wordWrap=False), self.fontMetrics()
         view.setAccessibleName("Distances")
+        view.setTabKeyNavigation(False)
         view.setFrameShape(QTableView.Shape.NoFrame)
         view.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         view.setModel(self._model)
