@@ -75,7 +75,7 @@ def tree_tests(
     )
 
 
-def _first_alike(sites: np.ndarray, totals: np.ndarray) -> list[int]:
+def _first_alike(sites: np.ndarray, totals: np.ndarray) -> list[np.intp]:
     """For each tree, the first that equals it. Left apart, copies would be told from each other by rounding errors."""
     return [
         next(other for other in np.flatnonzero(abs(totals - total) < _ALIKE) if abs(sites[other] - row).sum() < _ALIKE)
@@ -95,8 +95,8 @@ def _resample(
     for part in each(partial(_batch, patterns, seed, progress), batches):
         parts.append(part)
         progress.report(len(parts) / len(batches), "Resampling the sites")
-    sizes = sum(_sizes(len(table)) for table in tables)
-    return np.concatenate(parts, axis=1), sizes / np.float64(sum(map(len, tables)))
+    sizes = np.sum([_sizes(len(table)) for table in tables], axis=0)
+    return np.concatenate(parts, axis=1), sizes / sum(map(len, tables))
 
 
 def _sizes(site_count: int) -> np.ndarray:

@@ -25,7 +25,10 @@ _TYPE_WORDS = {
     **dict.fromkeys(("BIN", "BINX", "MULTI", "MULTIX", "MORPH"), "standard"),
     **dict.fromkeys((_ANY_MODEL, "AUTOF"), ""),
 }
-_IS_NEXUS = re.compile(r"(?:^|;)\s*(?:#nexus|begin\s+\w+\s*;|charset\s|charpartition\s)", re.IGNORECASE | re.MULTILINE)
+_IS_NEXUS = re.compile(
+    r"(?:^|;)[ \t]*(?:#nexus|begin\s+\w+\s*;|charset\s|charpartition\s)", re.IGNORECASE | re.MULTILINE
+)
+_QUOTE = rf"(?<!\w){QUOTED}"  # the apostrophe of 5'UTR opens none
 
 
 class Entry(NamedTuple):
@@ -150,13 +153,13 @@ def _nexus_entries(text: str, alignment: Alignment) -> list[Entry]:
     known = _Known(alignment)
     plans: dict[str, str] = {}
     chosen = ""
-    for command in commands_in(re.sub(r"(?m)^\s*#.*", "", text)):
+    for command in commands_in(re.sub(r"(?m)^[ \t]*#.*", "", text)):
         verb, rest = command.name, command.text.strip()
         if verb == "set" and (match := re.search(rf"partition\s*=\s*({QUOTED}|\S+)", rest, re.IGNORECASE)):
             chosen = unquoted(match[1])
         if verb not in ("charset", "charpartition", "partition"):
             continue
-        if not (match := re.fullmatch(rf"(\*?)\s*({QUOTED}|[^=]+?)\s*=((?:{QUOTED}|[^='])*)", rest)):
+        if not (match := re.fullmatch(rf"(\*?)\s*({QUOTED}|[^=]+?)\s*=((?:{_QUOTE}|[^=])*+)", rest)):
             raise Refusal(f"{excerpt(' '.join([verb, *rest.split()]))} needs a name, one = and a final ;. {_EXAMPLES}")
         name = unquoted(match[2])
         if verb != "charset":
@@ -180,8 +183,8 @@ def _chosen_plan(plans: Mapping[str, str], chosen: str) -> str:
 def _planned(body: str, known: _Known) -> list[Entry]:
     """The subsets of a charpartition. Standard NEXUS labels each with a name, IQ-TREE with a model, and MrBayes only
     says how many there are."""
-    subsets = re.findall(rf"(?:{QUOTED}|\{{[^{{}}]*\}}|[^,])+", body)
-    pairs = [re.fullmatch(rf"(?:\s*({QUOTED}|[^:']*):)?(.*)", s, re.DOTALL) for s in subsets if s.strip()]
+    subsets = re.findall(rf"(?:{_QUOTE}|\{{[^{{}}]*\}}|[^,])+", body)
+    pairs = [re.fullmatch(rf"(?:\s*+({QUOTED}|[^:'][^:]*):)?(.*)", s, re.DOTALL) for s in subsets if s.strip()]
     labels, lists = ([(pair[part] or "").strip() for pair in pairs if pair] for part in (1, 2))
     if labels and labels[0].isdecimal() and not any(labels[1:]):
         labels[0] = ""

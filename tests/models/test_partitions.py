@@ -95,6 +95,11 @@ def test_a_gene_may_be_named_like_a_model():
     ]
 
 
+def test_a_name_may_hold_an_apostrophe():
+    text = "charset 5'UTR = 1-6; charset 3'UTR = 7-12; charpartition p = JC: 5'UTR, K80: 3'UTR;"
+    assert described(PLAIN, text=text) == [("5'UTR", "1-6", "JC"), ("3'UTR", "7-12", "K80")]
+
+
 def test_a_text_may_use_the_alignments_charsets():
     text = "charpartition p = JC: gene_one, K80: 28S 10-12;"
     assert described(GENES, text=text) == [("gene one", "1-6", "JC"), ("28S 10-12", "7-12", "K80")]

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QToolButton
 
 from phylogui.analysis.likelihood import ANALYSES, LikelihoodScore, LikelihoodTree
 from phylogui.analysis.likelihood.requests import request_for
-from phylogui.analysis.settings import Field
+from phylogui.analysis.settings import Field, Settings
 from phylogui.data.alignment import Alignment
 from phylogui.data.genetic_code import genetic_codes
 from phylogui.gui import theme
@@ -20,7 +20,10 @@ from phylogui.runtime.errors import Refusal
 
 
 def _tool(icon: str, name: str) -> QToolButton:
-    tool = QToolButton(icon=theme.icon(icon), toolTip=name, objectName=name)
+    tool = QToolButton()
+    tool.setIcon(theme.icon(icon))
+    tool.setToolTip(name)
+    tool.setObjectName(name)
     tool.setAccessibleName(name)
     return tool
 
@@ -100,7 +103,7 @@ class GeneticCodeEditor(Editor):
         self.box.setCurrentIndex(self.box.findData(value))
 
 
-EDITORS = {
+EDITORS: dict[tuple[type[Settings], str], type[Editor]] = {
     (LikelihoodTree, "model"): ModelEditor,
     (LikelihoodScore, "model"): ModelEditor,
     **{(kind, "partitions"): PartitionsEditor for kind in ANALYSES},

@@ -80,7 +80,9 @@ class PartitionDialog(QDialog):
         self.text = ""
         self._alignment, self._selected = alignment, selected
         self._task: Task | None = None
-        self.table = QTableWidget(0, 3, wordWrap=False, tabKeyNavigation=False)
+        self.table = QTableWidget(0, 3)
+        self.table.setWordWrap(False)
+        self.table.setTabKeyNavigation(False)
         self.table.setAccessibleName("Partitions")
         self.table.setHorizontalHeaderLabels(["Name", "Columns", "Model"])
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

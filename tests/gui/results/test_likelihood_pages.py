@@ -109,6 +109,7 @@ def test_tree_tests_show_which_columns_favour_which_tree(primates):
     table = turn_to(primates, "Tests").findChild(Table)
     assert shown(table)["Verdict"] == ["rejected", "most likely", "not rejected"]
     table.view.selectRow(0)
+    assert primates.window.workspace.tree_view.tree.tip_names == result.trees[0].tip_names != result.tree.tip_names
     assert list(tracks(primates)) == ["Rate", "Tree 2 over 1"]
     assert tracks(primates)["Tree 2 over 1"].values.sum() == pytest.approx(result.values["tests"][0]["delta"])
 

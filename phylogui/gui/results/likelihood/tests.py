@@ -58,7 +58,8 @@ def page(context: ResultContext) -> QWidget:
         context.alignment_view.set_track(tracks[0], differences)
 
     table.rows_selected.connect(compare)
-    table.view.selectRow(runner_up)
+    compare([])
+    table.rows_selected.connect(lambda rows: context.show_tree(rows[0]) if len(rows) == 1 else None)
     return split(table, pane)
 
 
