@@ -130,14 +130,14 @@ class ParsimonySettings(TreeSettings, frozen=True, kw_only=True, tag="parsimony"
             least=0,
             most=100_000,
         ),
-    ] = 50
+    ] = 20
     max_trees: Annotated[
         int,
         Option("Trees to keep", "The most equally short trees to keep.", advanced=True, least=1, most=10_000),
     ] = 100
     time_limit: Annotated[
         float | None,
-        Option("Time limit", "Seconds after which the search returns its best tree.", advanced=True, least=0),
+        Option("Time limit", "Seconds after which the best tree so far is kept.", advanced=True, least=0),
     ] = None
 
     @classmethod

@@ -18,7 +18,7 @@ from phylogui.data.tree_edits import balanced, rooted_on
 from phylogui.formats.newick import to_newick
 from phylogui.methods.bootstrap import bootstrap, resampling_units
 from phylogui.methods.parsimony.characters import Characters
-from phylogui.methods.parsimony.exact import MOST_COUNTED, Exact
+from phylogui.methods.parsimony.exact import Exact
 from phylogui.methods.parsimony.heuristic import Plan, Search
 from phylogui.methods.parsimony.scorers import scorer_for
 from phylogui.methods.parsimony.shortest import Shortest
@@ -29,6 +29,7 @@ from phylogui.runtime.progress import Progress
 _BOUND_PLAN = Plan(starts=2, patience=10)  # enough for the length that an exact search starts from
 _REPLICATE_PLAN = Plan(starts=2, patience=10, cap=1, idle_walks=2)
 _MOST_WITH_LENGTHS = 10
+_UNFINISHED = "The search did not finish: there may be shorter trees, or equally short ones that lack some branches."
 _TIME_UNITS = ("year", 31_557_600), ("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1)
 
 
@@ -77,8 +78,12 @@ def _heuristic(characters: Characters, plan: Plan, seed: int, progress: Progress
     heuristic.collect()
     how = f"Heuristic search: {heuristic.hits:,} of {heuristic.starts:,} addition orders reached this length."
     if heuristic.hits < 2:
+        how += " It came from further work on their trees." * (heuristic.hits == 0 and heuristic.starts > 1)
         how += " More of them may find a shorter tree."
-    return _Found(heuristic.shortest, how, heuristic.was_cut, heuristic.shortest.count <= plan.cap)
+    if heuristic.was_cut:
+        how = _UNFINISHED
+    is_all = heuristic.shortest.count <= plan.cap and not heuristic.was_cut
+    return _Found(heuristic.shortest, how, heuristic.was_cut, is_all)
 
 
 def _prepared(
@@ -115,11 +120,11 @@ def _exact(characters: Characters, settings: ParsimonySettings, plan: Plan, prog
     progress.log(f"{taxa} taxa have {tree_count(taxa)} unrooted trees. {_time_sentence(exact.seconds(), settings)}")
     progress.report(0, "Scoring every tree" if exhaustive else "Branch and bound")
     finished = exact.search(progress)
-    is_all = finished and heuristic.shortest.count <= MOST_COUNTED
+    is_all = finished and not exact.skips_ties
     if not is_all:
         heuristic.collect()
     if not finished:
-        return _Found(heuristic.shortest, "The search did not finish, so there may be shorter trees.", True, False)
+        return _Found(heuristic.shortest, _UNFINISHED, True, False)
     how = f"{'Exhaustive search' if exhaustive else 'Branch and bound'}: no tree of the {tree_count(taxa)} is shorter."
     return _Found(heuristic.shortest, how, False, is_all, exact if exhaustive else None)
 
@@ -139,7 +144,7 @@ def _replicate(
     else:
         heuristic, exact = _prepared(characters, False, plan, seed, progress, weights)
         exact.search(progress)
-        if heuristic.shortest.count > MOST_COUNTED:
+        if exact.skips_ties:
             heuristic.collect()
     return heuristic.shortest.consensus(to_tree(heuristic.shortest.trees[0], characters.names))
 
@@ -161,7 +166,8 @@ def _described(characters: Characters, settings: ParsimonySettings, found: _Foun
         bins = np.flatnonzero(exact.histogram)
         lengths = characters.whole_length(0) + bins * exact.bin_width * characters.unit
         values["histogram"] = {"lengths": lengths.round(3).tolist(), "trees": exact.histogram[bins].tolist()}
-    consensus = replace(shortest.consensus(trees[0]), name="Strict consensus" * (shortest.count > 1))
+    name = f"Strict consensus of {shortest.count:,} trees" * (shortest.count > 1)
+    consensus = replace(shortest.consensus(trees[0]), name=name)
     return Result(settings, title, consensus, tuple(trees), values, arrays, tuple(lines), found.was_cut)
 
 

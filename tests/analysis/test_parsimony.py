@@ -109,7 +109,7 @@ def test_identical_sequences_give_a_star_and_no_support(search, taxa):
 
 
 def test_an_exact_search_stops_counting_endless_ties(monkeypatch):
-    monkeypatch.setattr(exact, "MOST_COUNTED", 500)
+    monkeypatch.setattr(exact, "_MOST_COUNTED", 500)
     data = Alignment.from_rows([f"t{row}" for row in range(30)], ["AC"] * 15 + ["GT"] * 15)
     result = run(data, ParsimonySettings(search="branch-and-bound", seed=1, time_limit=60))
     assert result.values["more_trees"] and not result.stopped_early

@@ -32,7 +32,7 @@ class Climber:
     def __init__(
         self, tips: Scorer, keys: np.ndarray, tbr: bool, rng: np.random.Generator, should_stop: Callable[[], bool]
     ) -> None:
-        self._tips, self._keys, self._rng, self._should_stop = tips, keys, rng, should_stop
+        self._tips, self._keys, self._rng, self.should_stop = tips, keys, rng, should_stop
         self._taxa = taxa = len(tips.sets)
         self._scorer, self._altered = working_copy(tips), working_copy(tips)
         self._walks = walks_for(taxa)
@@ -89,7 +89,7 @@ class Climber:
         firm = np.zeros(len(back), bool)
         firm[3 * self._taxa :] = np.isin(shortest.splits_of(back[None])[0], shortest.common)
         found = np.empty((_TREES_AT_ONCE, len(back)), np.int32)
-        while len(ports) and not self._should_stop():
+        while len(ports) and not self.should_stop():
             some, every = ports[: self._budget(reach.places)], shortest.count <= shortest.cap
             done, move, count, saved = neighbours(
                 self._scorer, back, some, self._walks, reach, firm, every, found, move
@@ -108,7 +108,7 @@ class Climber:
         self._walks.pending[:] = True
         lots = self._rng.integers(1 << 20, size=len(back)) * (1 if drift else 2)
         total, seen = 0, 1
-        while seen and not self._should_stop():
+        while seen and not self.should_stop():
             seen, saved = swap(scorer, back, self._walks, reach, lots, self._budget(reach.places))
             total += saved
         return total

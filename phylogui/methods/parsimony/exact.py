@@ -15,7 +15,7 @@ from phylogui.methods.parsimony.shortest import Shortest
 from phylogui.runtime.progress import Progress
 from phylogui.runtime.simd import WORDS
 
-MOST_COUNTED = 100_000
+_MOST_COUNTED = 100_000
 _MOST_BINS = 1 << 20
 _WORK_BETWEEN_CHECKS = 1 << 28  # bytes of rows
 _SAMPLE, _TIMED_SECONDS = 400, 0.03
@@ -39,8 +39,13 @@ class Exact:
         self._found = np.empty((256, 3 * (2 * self._taxa - 2)), np.int32)
         self._begin()
 
+    @property
+    def skips_ties(self) -> bool:
+        """There can be no end of equally short trees, so past some number only shorter ones are looked for."""
+        return self._shortest.count > _MOST_COUNTED
+
     def search(self, progress: Progress) -> bool:
-        """Return whether it got to the end. Past `MOST_COUNTED` equally short trees, it looks only for shorter ones."""
+        """Return whether it got to the end."""
         self._begin()
         while self._size > 2 and not progress.stopping:
             length, count = self._go_on()
@@ -73,7 +78,7 @@ class Exact:
             self.histogram[length[3] // self.bin_width] = 1
 
     def _longest(self) -> int:
-        return self._shortest.length - (self._shortest.count > MOST_COUNTED)
+        return self._shortest.length - self.skips_ties
 
     def _go_on(self) -> tuple[int, int]:
         where = self._scorer, self._back, self._descent, self._size, self._longest()

@@ -18,7 +18,7 @@ from phylogui.runtime.errors import Stopped
 from phylogui.runtime.parallel import each
 from phylogui.runtime.progress import Progress
 
-_FRUITLESS_STARTS, _MOST_STARTS = 4, 20
+_LAST_EFFORT = 10  # times the patience
 _SECONDS_BETWEEN_PICTURES = 0.3
 _GRACE_SECONDS = 0.2  # after Stop, for finding the branches that equally short trees dispute
 
@@ -29,10 +29,15 @@ class Plan:
     Past the `cap` on trees, the hunt for others ends after so many `idle_walks`."""
 
     starts: int | None = None
-    patience: int = 50
+    patience: int = 20
     tbr: bool = True
     cap: int = 100
-    idle_walks: int = 12
+    idle_walks: int = 20
+
+
+def _fruitless_starts(taxa: int) -> int:
+    """How many starts in a row must bring nothing shorter. In a large tree each costs much, and adds little."""
+    return min(max(5000 // taxa, 3), 12)
 
 
 class Search:
@@ -49,9 +54,9 @@ class Search:
 
     def find(self) -> None:
         plan, shortest, fruitless = self._plan, self.shortest, 0
-        most = plan.starts or _MOST_STARTS
+        enough = plan.starts or _fruitless_starts(len(self._tips.sets))
+        most = plan.starts or 4 * enough
         numbers = takewhile(lambda number: number == 1 or not self._is_over(), range(1, most + 1))
-        enough = _FRUITLESS_STARTS if plan.starts is None else most
         for trees, length in each(self._start, numbers):
             if not trees:
                 continue
@@ -65,6 +70,11 @@ class Search:
                 break
         if not shortest.trees:
             raise Stopped
+        if plan.starts is None and self.hits < 2:  # the starts disagree, so the best of them is worth more effort
+            climber = self._new_climber(most + 1, self._is_over)
+            trees, length = self._ratcheted(climber, shortest.trees[0].copy(), _LAST_EFFORT * plan.patience)
+            self.hits *= length == shortest.length
+            shortest.offer(np.array(trees), length)
 
     def _take(self, trees: list[np.ndarray], length: int) -> None:
         shortest, before = self.shortest, self.shortest.length
@@ -86,11 +96,14 @@ class Search:
             return [], 0
         climber = self._new_climber(number, should_stop)
         try:
-            trees = [climber.added(self._progress)]
+            tree = climber.added(self._progress)
         except Stopped:
             return [], 0
-        length, idle = climber.climb(trees[0]), 0
-        while idle < self._plan.patience and not should_stop():
+        return self._ratcheted(climber, tree, self._plan.patience)
+
+    def _ratcheted(self, climber: Climber, tree: np.ndarray, patience: int) -> tuple[list[np.ndarray], int]:
+        trees, length, idle = [tree], climber.climb(tree), 0
+        while idle < patience and not climber.should_stop():
             self._show(trees[-1], length)
             tree, reached = climber.ratchet(trees[-1])
             idle += 1

@@ -106,9 +106,13 @@ def add_tip(back: np.ndarray, size: int, tip: int, target: int) -> None:
 
 @kernel(allocates=False)
 def add_cheaply(scorer: Scorer, back: np.ndarray, tips: np.ndarray, start: int, stop: int) -> None:
-    """Add `tips[start:stop]`, each where it adds the fewest steps."""
+    """Add `tips[start:stop]`, each where it adds the fewest steps. Begin with 3, and go on with the same scorer.
+
+    One more taxon changes little in a large tree, so all its rows are computed only when it has grown by a hundredth.
+    """
     for size in range(start, stop):
-        fill_rows(scorer, back)
+        if size % (1 + size // 100) == 0:
+            fill_rows(scorer, back)
         best, least = 0, UNLIMITED
         for place in range(branch_ports(back, size, scorer.stack)):
             port = np.int64(scorer.stack[place])
@@ -116,3 +120,6 @@ def add_cheaply(scorer: Scorer, back: np.ndarray, tips: np.ndarray, start: int, 
             if cost < least:
                 best, least = port, cost
         add_tip(back, size, tips[size], best)
+        for port in range(first_inner_port(back) + 3 * (size - 2), first_inner_port(back) + 3 * (size - 1)):
+            left, right = children(back, port)
+            join(scorer, port, left, right)

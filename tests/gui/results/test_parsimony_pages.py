@@ -38,7 +38,7 @@ def test_an_exhaustive_search_from_its_forecast_to_its_changes(opened, tmp_path,
     painted = []
     monkeypatch.setattr(workspace.tree_view, "decorate", painted.append)
     columns = workspace.show_page("Columns")
-    assert cells(columns)[0] == ["1", "yes", "1", "1", "2", "1.00", "1.00"]
+    assert cells(columns)[0] == ["1", "1", "1", "2", "1.00", "1.00", "yes"]
     columns.view.selectRow(3)
     user.wait()
     assert window.selection.columns == {4}

@@ -28,14 +28,14 @@ class ColumnsPage(Table):
         consistency, retention = fit_indices(steps, arrays["fewest_steps"], arrays["most_steps"])
         table = {
             "Column": np.arange(1, len(steps) + 1),
-            "Informative": np.where(informative, "yes", "no"),
             "Steps": steps,
-            "Fewest": arrays["fewest_steps"],
-            "Most": arrays["most_steps"],
+            "Min": arrays["fewest_steps"],
+            "Max": arrays["most_steps"],
             "CI": consistency,
             "RI": retention,
+            "Informative": np.where(informative, "yes", "no"),
         }
-        formats = dict.fromkeys(("Steps", "Fewest", "Most"), ",.10g") | dict.fromkeys(("CI", "RI"), ".2f")
+        formats = dict.fromkeys(("Steps", "Min", "Max"), ",.10g") | dict.fromkeys(("CI", "RI"), ".2f")
         caption = (
             f"The variable columns{', on tree 1' * (len(context.result.trees) > 1)}. Select one, here or in the "
             "alignment, to see its states on the tree."
@@ -80,7 +80,7 @@ def column_on_tree(alignment: Alignment, settings: Weighing, tree: Tree, column:
     doubt = " A ? marks a change that could lie elsewhere." * (not changes.certain.all())
     return Decoration(
         branch_text={node: f"{old}→{new}{'' if certain else '?'}" for node, old, new, certain in arrows},
-        node_text={node: _states(block, mask) for node, mask in enumerate(masks.tolist()) if mask not in colors},
+        node_text={node: _states(block, mask) for node, mask in enumerate(masks.tolist())},
         node_colors={node: colors[mask] for node, mask in enumerate(masks.tolist()) if mask in colors},
         legend=tuple((colors[mask], _states(block, mask)) for mask in np.unique(masks).tolist() if mask in colors),
         caption=f"Column {column + 1:,}: {steps:,} step{'s' * (steps != 1)}.{doubt}",
