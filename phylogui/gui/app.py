@@ -18,7 +18,12 @@ from phylogui.gui.workers import Failure, Task, end_all_tasks, notices
 
 def open_window(files: Sequence[str | Path] = ()) -> int:
     """Show the window with these files open, and return the exit status once it has closed."""
-    application = QApplication(["phylogui"], applicationName="PhyloGUI")
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        # Qt would abort, with advice about its plugins.
+        print("phylogui: There is no screen for the window. For the commands, see phylogui --help.", file=sys.stderr)
+        return 2
+    application = QApplication(["phylogui"])
+    application.setApplicationName("PhyloGUI")
     sys.excepthook = _report
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would keep Ctrl+C from Python
     theme.apply_theme(theme.chosen_theme())

@@ -180,6 +180,8 @@ class MainWindow(QMainWindow):
         elif self._is_working and not entries:
             self._remember_layout()
             self._pages.setCurrentWidget(self.start_page)
+            self.status.say("")
+            self.selection.clear()
             self.reset_layout()
         for dock in self.docks:
             dock.toggleViewAction().setEnabled(self._is_working)

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
@@ -17,13 +18,19 @@ from phylogui.gui.describe import describe_entry
 from phylogui.gui.document import Document, unused_name
 from phylogui.gui.jobs import Jobs
 from phylogui.gui.preferences import remember_file
-from phylogui.gui.saving import Saving
+from phylogui.gui.saving import Saving, changed_at
 from phylogui.gui.start_page import RESOURCES
 from phylogui.gui.widgets.files import ask_open_paths
 from phylogui.gui.workers import Failure, Task, notices
 from phylogui.runtime.progress import Progress
 
 Source = Path | str  # a file, or pasted text
+
+
+class _SavedProject(NamedTuple):
+    project: Project
+    path: Path
+    changed_at: float
 
 
 class Opening(QObject):
@@ -64,28 +71,27 @@ class Opening(QObject):
             return
         source = self._sources.popleft()
         task = Task(lambda progress: _read(source, progress))
-        task.succeeded.connect(lambda found: task.stopping or self._accept(source, found))
+        task.succeeded.connect(lambda found: None if task.stopping else self._accept(source, found))
         task.failed.connect(notices.failed)
-        task.ended.connect(lambda: task.stopping and self._sources.clear())
+        task.ended.connect(lambda: self._sources.clear() if task.stopping else None)
         task.ended.connect(self._read_next)
         task.begin()
         self._jobs.watch(task, f"Reading {source.name if isinstance(source, Path) else 'the pasted text'}")
 
-    def _accept(self, source: Source, found: Project | Contents) -> None:
+    def _accept(self, source: Source, found: _SavedProject | Contents) -> None:
         if isinstance(source, Path) and RESOURCES not in source.parents:
             remember_file(source)
         if isinstance(found, Contents):
             self._add(source, found)
         else:
-            saves = self._saving.saves
-            self._saving.then_leave(lambda: self._load(Path(source), found, self._saving.saves != saves))
+            self._saving.then_leave(lambda: self._load(found))
 
-    def _load(self, path: Path, project: Project, may_be_stale: bool) -> None:
-        if may_be_stale:  # the save that the user asked for on the way may have been to this very file
-            self.open([path])
+    def _load(self, found: _SavedProject) -> None:
+        if changed_at(found.path) != found.changed_at:  # as by the save that the user asked for on the way
+            self.open([found.path])
         else:
-            self._document.load(project, path)
-            notices.said.emit(f"Opened the project {path}")
+            self._saving.load(*found)
+            notices.said.emit(f"Opened the project {found.path}")
 
     def _add(self, source: Source, contents: Contents) -> None:
         is_file = isinstance(source, Path)
@@ -106,7 +112,10 @@ class Opening(QObject):
         return next((each.id for each in datasets if set(names) <= set(each.data.names)), None)
 
 
-def _read(source: Source, progress: Progress) -> Project | Contents:
+def _read(source: Source, progress: Progress) -> _SavedProject | Contents:
     if isinstance(source, str):
         return read_pasted(source)
-    return load_project(source) if is_project(source) else read_file(source, progress)
+    if not is_project(source):
+        return read_file(source, progress)
+    time = changed_at(source)
+    return _SavedProject(load_project(source), source.absolute(), time)

@@ -34,7 +34,7 @@ class ProjectList(QTreeWidget):
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("n") * 16)
         self.setItemDelegate(_NameDelegate(self))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.currentItemChanged.connect(lambda item: item and document.show(item.data(0, _ID)))
+        self.currentItemChanged.connect(lambda item: document.show(item.data(0, _ID)) if item else None)
         document.changed.connect(self._update)
         analyses.changed.connect(self._update)
 

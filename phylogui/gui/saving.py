@@ -1,9 +1,9 @@
 """Saving the project, asking before work is lost, and keeping a copy against a crash."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from phylogui.analysis.project.file import EXTENSION, save_project
@@ -26,9 +26,9 @@ class Saving(QObject):
         super().__init__(window)
         self._window, self._document, self._analyses, self._jobs = window, document, analyses, jobs
         self.offer = Notice("Unsaved work")
-        self.saves = 0
         self._abandoned: list[Recovery] = []
         self._recovery = Recovery()
+        self._seen_at = 0.0  # when the project's file was last changed, as far as this window knows
         self._copied: Project | None = None
         self._writing: Task | None = None
         self._copying: Task | None = None
@@ -37,7 +37,7 @@ class Saving(QObject):
         document.changed.connect(lambda: self._timer.isActive() or self._timer.start())
 
     def save(self) -> None:
-        if path := self._document.path or self._ask_path():
+        if path := self._target():
             self._write(path)
 
     def save_as(self) -> None:
@@ -53,12 +53,16 @@ class Saving(QObject):
         if answer == _Button.Discard:
             self._analyses.halt()
             leave()
-        elif answer == _Button.Save and (path := self._document.path or self._ask_path()):
+        elif answer == _Button.Save and (path := self._target()):
             self._analyses.halt(then=lambda: self._write(path, lambda: self.then_leave(leave)))
 
     @property
     def has_work_to_lose(self) -> bool:
         return self._document.is_modified or bool(self._analyses.running or self._writing)
+
+    def load(self, project: Project, path: Path, seen_at: float) -> None:
+        self._seen_at = seen_at
+        self._document.load(project, path)
 
     def offer_abandoned_work(self) -> None:
         self._abandoned = abandoned_work()
@@ -71,24 +75,43 @@ class Saving(QObject):
         for copy in self._abandoned:
             copy.release()
 
+    def _target(self) -> Path | None:
+        """The project's own file, unless that would undo what another window or `phylogui run` has put there."""
+        path = self._document.path
+        if path is None:
+            return self._ask_path()
+        if self._writing or changed_at(path) <= self._seen_at:
+            return path
+        answer = self._ask(
+            f"{path.name} has been changed by another program or window.",
+            "Replacing it would lose those changes.",
+            {_Button.Save: "Save &As…", _Button.Discard: "&Replace"},
+        )
+        return self._ask_path() if answer == _Button.Save else path if answer == _Button.Discard else None
+
     def _ask_path(self) -> Path | None:
         document = self._document
         name = document.path.stem if document.path else document.project.entries[0].name
         return ask_save_path(self._window, "Save project", name, {"PhyloGUI project": EXTENSION})
 
     def _ask_about_saving(self) -> int:
-        box = QMessageBox(self._window)
-        box.setIcon(QMessageBox.Icon.Question)
-        box.setWindowTitle("Unsaved work")
-        box.setText("Save the project first?")
         running = "An analysis is running. Saving stops it and keeps it, to be resumed later."
-        box.setInformativeText(running if self._analyses.running else "Otherwise your latest work will be lost.")
-        box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
-        box.button(_Button.Discard).setText("&Don't Save")
+        return self._ask(
+            "Save the project first?",
+            running if self._analyses.running else "Otherwise your latest work will be lost.",
+            {_Button.Save: "&Save", _Button.Discard: "&Don't Save"},
+        )
+
+    def _ask(self, question: str, stakes: str, answers: Mapping[_Button, str]) -> int:
+        box = QMessageBox(QMessageBox.Icon.Question, "PhyloGUI", question, _Button.Cancel, self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setInformativeText(stakes)
+        for answer, text in answers.items():
+            box.addButton(answer).setText(text)
         box.setDefaultButton(_Button.Save)
-        answer = box.exec()
+        chosen = box.exec()
         box.deleteLater()
-        return answer
+        return chosen
 
     def _write(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         if self._writing:  # or the earlier project might reach the disk last
@@ -104,7 +127,7 @@ class Saving(QObject):
         self._jobs.watch_writing(task, f"Saving {path.name}")
 
     def _saved(self, project: Project, path: Path) -> None:
-        self.saves += 1
+        self._seen_at = changed_at(path)
         self._document.mark_saved(project, path)
         remember_file(path)
         notices.said.emit(f"Saved {path}")
@@ -145,6 +168,7 @@ class Saving(QObject):
         self._recovery.discard()
         self._recovery, self._copied = copy, project
         self._abandoned.remove(copy)
+        self._seen_at = copy.time.timestamp()
         self._document.load(project, copy.origin, is_saved=False)
         notices.said.emit("Restored the unsaved work")
         self._offer_next()
@@ -155,6 +179,13 @@ class Saving(QObject):
             self._abandoned.remove(copy)
             copy.discard()
             self._offer_next()
+
+
+def changed_at(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:  # reading or writing it will say why
+        return 0.0
 
 
 def _warn_of_no_copy(failure: Failure) -> None:

@@ -20,9 +20,8 @@ class StatusBar(QStatusBar):
         self.message = QElidingLabel()
         self.message.setTextFormat(Qt.TextFormat.PlainText)
         self.message.setIndent(6)
-        self.compiling = QLabel(
-            visible=False, margin=4, toolTip="The methods are compiled for this computer, once. You can work meanwhile."
-        )
+        self.compiling = QLabel(margin=4)
+        self.compiling.setToolTip("The methods are compiled for this computer, once. You can work meanwhile.")
         self.compiling.setProperty("role", "hint")
         self.time_left = QLabel()
         self.bar = QProgressBar(textVisible=False)
@@ -33,6 +32,7 @@ class StatusBar(QStatusBar):
         self.addWidget(self.message, 1)
         for widget in (self.compiling, self.bar, self.time_left, self.stop_button):
             self.addPermanentWidget(widget)
+        self.compiling.hide()
         self.setSizeGripEnabled(False)
         self.setMinimumHeight(self.stop_button.sizeHint().height() + 6)  # so that the views keep still when it appears
         jobs.changed.connect(self._update)

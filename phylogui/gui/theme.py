@@ -54,6 +54,9 @@ QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked, QListView::in
 QRadioButton::indicator:unchecked { border-radius: 7px; }
 QCheckBox::indicator:unchecked:focus, QRadioButton::indicator:unchecked:focus { border-color: $accent; }
 QTableView[role="table"]::item { padding: 0 6px; }
+QTableView[role="table"] QHeaderView::section {
+    background: $window; border: none; border-bottom: 1px solid $line; padding: 4px 9px;
+}
 QPushButton[role="primary"] {
     background: $accent; color: $on_accent; border: 2px solid $accent; border-radius: 5px;
     padding: 6px 16px; font-weight: 600;

@@ -131,7 +131,7 @@ class Task(QThread):
             gc.enable()
         self._report()
         self.ended.emit()
-        self._work = self._report = lambda *_: None  # they may hold large data, and the caller may hold this task
+        del self._work, self._report  # they may hold large data, and the caller may hold this task
 
 
 def _collect_garbage() -> None:

@@ -1,6 +1,9 @@
 import subprocess
 import sys
 
+import pytest
+
+from phylogui.gui.app import open_window
 from phylogui.gui.start_page import example_path
 
 SESSION = """
@@ -29,3 +32,11 @@ def test_the_program_opens_its_arguments_reports_a_fault_in_a_slot_and_ends_clea
     assert ended.returncode == 0, ended.stderr
     assert ended.stdout.startswith("toy[*] – PhyloGUI | This is a fault in PhyloGUI: ZeroDivisionError")
     assert "QThread" not in ended.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
+def test_without_a_screen_the_program_says_so(monkeypatch, capsys):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    assert open_window() == 2
+    assert "no screen" in capsys.readouterr().err

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -106,3 +107,17 @@ def test_after_a_crash_the_next_start_offers_the_work_until_it_is_dealt_with(new
         user.press("Ctrl+Q")
     user.wait_until(lambda: not user.window.isVisible())
     assert abandoned_work() == []
+
+
+def test_saving_does_not_silently_undo_what_another_program_saved(user, tmp_path):
+    paste_tree(user)
+    with user.answering(path := tmp_path / "shared.phylogui"):
+        user.press("Ctrl+S")
+    user.wait()
+    path.write_bytes(b"results from a cluster")
+    os.utime(path, (later := path.stat().st_mtime + 5, later))
+    with user.answering("Save As…", tmp_path / "mine"):
+        user.press("Ctrl+S")
+    user.wait()
+    assert path.read_bytes() == b"results from a cluster"
+    assert user.window.document.path.name == "mine.phylogui"

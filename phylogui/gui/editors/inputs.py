@@ -1,6 +1,6 @@
 """Controls for settings that hold a tree, the text of a file, or taxa."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,11 @@ from phylogui.gui.editors.plain import ComboBox
 from phylogui.gui.widgets.files import ask_open_paths
 from phylogui.gui.widgets.text import counted, label
 from phylogui.gui.workers import Failure, in_background, notices
+
+
+def _as_text(trees: Iterable[Tree]) -> str:
+    """Annotated, so that support values keep their kind."""
+    return "\n".join(to_newick(tree, annotated=True) for tree in trees)
 
 
 class SourceEditor(Editor):
@@ -53,15 +58,15 @@ class SourceEditor(Editor):
         elif source == "several":
             trees = self._trees
             if titles := ask_ticks(self, self.field.option, tuple(trees), frozenset(trees)):
-                self._take(counted(len(titles), "tree"), "\n".join(to_newick(trees[each]) for each in titles))
+                self._take(counted(len(titles), "tree"), _as_text(trees[each] for each in titles))
         elif title in self._trees:
-            self._take(title, to_newick(self._trees[title]))
+            self._take(title, _as_text([self._trees[title]]))
 
     def _read(self, path: Path) -> None:
         is_tree = self.field.option.content == "tree"
         in_background(
             self,
-            lambda progress: "\n".join(map(to_newick, read_trees(path))) if is_tree else read_text(path),
+            lambda progress: _as_text(read_trees(path)) if is_tree else read_text(path),
             lambda text: self._take(path.name, text),
         )
 
@@ -110,7 +115,8 @@ class _TickDialog(QDialog):
         search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
         search.setAccessibleName("Find")
         search.textChanged.connect(self._filter)
-        self.list = QListWidget(uniformItemSizes=True)
+        self.list = QListWidget()
+        self.list.setUniformItemSizes(True)
         self.list.setAccessibleName(option.label)
         self.list.addItems(names)
         for row, name in enumerate(names):

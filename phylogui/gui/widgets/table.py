@@ -1,6 +1,7 @@
 """A sortable table that can be copied and exported."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from numbers import Integral, Real
 from typing import Any
 
@@ -23,6 +24,11 @@ def _is_absent(value: Any) -> bool:
     return value is None or value != value
 
 
+def _alignment(value: Any) -> Qt.AlignmentFlag:
+    side = Qt.AlignmentFlag.AlignRight if isinstance(value, Real) else Qt.AlignmentFlag.AlignLeft
+    return side | Qt.AlignmentFlag.AlignVCenter
+
+
 class _Model(QAbstractTableModel):
     """Formats only the cells in view, and sorts through `order`, so a million rows cost little."""
 
@@ -39,15 +45,19 @@ class _Model(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.header)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        is_title = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-        return self.header[section] if is_title else None
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            sample = (value for value in islice(self.columns[section], 20) if value is not None)
+            return _alignment(next(sample, None))
+        return self.header[section] if role == Qt.ItemDataRole.DisplayRole else None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.TextAlignmentRole):
             return None
         value = self.columns[index.column()][self.order[index.row()]]
         if role == Qt.ItemDataRole.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter if isinstance(value, Real) else None
+            return _alignment(value)
         if _is_absent(value):
             return ""
         usual = "," if isinstance(value, Integral) else ".4g" if isinstance(value, Real) else ""
@@ -83,7 +93,9 @@ class Table(QWidget):
     ) -> None:
         super().__init__()
         self._name, self._formats = name, formats or {}
-        self.view = QTableView(alternatingRowColors=True, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self.view = QTableView(showGrid=False, wordWrap=False)
+        self.view.setAlternatingRowColors(True)
+        self.view.setTabKeyNavigation(False)
         self.view.setAccessibleName(name)
         self.view.setProperty("role", "table")
         self.view.setFrameShape(QTableView.Shape.NoFrame)

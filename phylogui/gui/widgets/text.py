@@ -36,7 +36,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def duration(seconds: float) -> str:
     if seconds < 90:
-        return f"{seconds:.1f} s" if seconds < 10 and seconds != int(seconds) else f"{seconds:.0f} s"
+        return f"{max(seconds, 0.1):.1f} s" if seconds < 10 and seconds != int(seconds) else f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
