@@ -10,6 +10,7 @@ from phylogui.analysis.support import ReplicateCount, Support
 from phylogui.data.alignment import Alignment
 from phylogui.data.contents import Data
 from phylogui.data.genetic_code import STANDARD
+from phylogui.data.matrix import DistanceMatrix
 from phylogui.methods.distance.measures import measure_names, parse_measure
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
@@ -132,7 +133,7 @@ class DistanceTree(TreeSettings, frozen=True, kw_only=True, tag="distance-tree")
 
     @classmethod
     def fits(cls, data: Data) -> bool:
-        return True
+        return isinstance(data, Alignment | DistanceMatrix)
 
     def perform(self, data: Data, progress: Progress) -> Result:
         from phylogui.analysis.distance_trees import build_tree
@@ -148,7 +149,7 @@ class _FromDistances(Settings, frozen=True, kw_only=True):
 
     @classmethod
     def fits(cls, data: Data) -> bool:
-        return True
+        return isinstance(data, Alignment | DistanceMatrix)
 
 
 class Distances(_FromDistances, frozen=True, kw_only=True, tag="distances"):

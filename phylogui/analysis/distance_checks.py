@@ -122,7 +122,10 @@ def tree_order(matrix: DistanceMatrix, progress: Progress) -> np.ndarray:
 
 
 class Saturation(NamedTuple):
-    """Each kind of `observed` difference per site, against the `corrected` distance, for the pairs of some `taxa`."""
+    """Each kind of `observed` difference per site, against the `corrected` distance, for the pairs of some `taxa`.
+
+    The distance is NaN for a pair that is too different to have one.
+    """
 
     corrected: np.ndarray
     observed: dict[str, np.ndarray]
@@ -137,7 +140,7 @@ def saturation(source: Source, seed: int, progress: Progress) -> Saturation:
             "A saturation plot needs the sequences, and a distance matrix has none. Start from the alignment."
         )
     if not recipe.measure.is_corrected:
-        recipe = replace(recipe, measure=_corrected_measure(alignment))
+        recipe = replace(recipe, measure=_corrected_measure(alignment), refuses=False)
     rows = np.random.default_rng(seed).permutation(alignment.taxon_count)[:_MOST_SATURATION_TAXA]
     sample = alignment.take_rows(np.sort(rows))
 

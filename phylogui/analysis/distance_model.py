@@ -14,6 +14,7 @@ from phylogui.methods.likelihood.problem import Patterns, Problem
 from phylogui.methods.topology import from_tree
 from phylogui.models.model import bind
 from phylogui.models.sites import encode
+from phylogui.models.spec import parse_model
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
 
@@ -41,6 +42,11 @@ def fitted(recipe: Recipe, alignment: Alignment, progress: Progress) -> Recipe:
     fit(likelihood, _TOLERANCE)
     progress.check()
     model = likelihood.problem.models[0]
-    text = model.fitted if measure.spec else str(replace(measure, alpha=model.describe()["alpha"]))
+    if not measure.spec:
+        text = str(replace(measure, alpha=model.describe()["alpha"]))
+    elif spec.frequencies == "FQ":  # the fitted string may leave it implied, which would name a formula
+        text = str(replace(parse_model(model.fitted), frequencies="FQ"))
+    else:
+        text = model.fitted
     progress.log(f"Fitted on a BIONJ tree of {len(rows):,} sequences: {text}")
     return replace(recipe, measure=parse_measure(text, alignment.kind))

@@ -1,5 +1,6 @@
 """Where an analysis gets its distances: measured on an alignment, or given as a matrix."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,7 +57,8 @@ class Source:
         if not self.recipe:
             return "Distances: as given."
         measure = self.recipe.measure
-        what = f"{'maximum likelihood under ' * bool(measure.spec)}{measure}, in {self.unit}"
+        rounded = re.sub(r"\d+\.\d+", lambda number: f"{float(number[0]):.4g}", str(measure))
+        what = f"{'maximum likelihood under ' * bool(measure.spec)}{rounded}, in {self.unit}"
         what = f"counts of {self.unit}" if self.unit == measure.name else what
         gaps = "complete" if self.recipe.complete else "pairwise"
         return f"Distances: {what}, with {gaps} deletion of gaps."

@@ -92,6 +92,8 @@ def draw_saturation(figure: Figure, saturation: "Saturation") -> None:
         _scatter(axes, saturation.corrected, observed, marker, kind)
     if len(saturation.observed) == 1:
         _diagonal(axes, "If no change were hidden")
+    if missing := np.count_nonzero(np.isnan(saturation.corrected)):
+        axes.set_title(f"Pairs too different to have a distance, and not shown: {missing:,}")
     axes.set(xlabel=saturation.label, ylabel="Observed differences per site")
     for handle in figure.legend(loc="outside upper center", ncols=3, columnspacing=1, handletextpad=0.3).legend_handles:
         handle.set(alpha=1, markersize=6)  # type: ignore[union-attr]

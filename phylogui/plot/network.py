@@ -114,7 +114,7 @@ class _Labels(Artist):
         directions = _AROUND / np.hypot(*_AROUND.T)[:, None]
         for node in self._priority[in_view[self._priority]][:_MOST_TRIED].tolist():
             text = elided(printable(node_name(drawing.taxa[node])), _NAME_SIZE, _LONGEST_NAME)
-            centres = places[node] + _AROUND * (_half_box(text, _NAME_SIZE) + self._radii[node] + 1)
+            centres = places[node] + _AROUND * (_half_box(text, _NAME_SIZE) + self._radii[node] + 0.1)
             yield text, _NAME_SIZE, centres[np.argsort(directions @ crowded[node], kind="stable")]
         links = np.flatnonzero(in_view[drawing.ends].all(axis=1))
         for link in links.tolist() if len(links) <= _MOST_TRIED // 2 else ():
@@ -130,7 +130,7 @@ def _length_text(length: float) -> str:
 
 
 def _half_box(text: str, size: float) -> np.ndarray:
-    return np.array([text_width(text, size) / 2 + 1, 0.6 * size])
+    return np.array([text_width(text, size) / 2 + 3, 0.6 * size])
 
 
 def _placed(

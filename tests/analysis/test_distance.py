@@ -148,6 +148,17 @@ def test_transitions_and_transversions_add_up_to_the_differences():
     assert (points.corrected > result.arrays["distances"]).all()
 
 
+def test_saturation_is_shown_even_if_some_pairs_are_beyond_correction():
+    alignment = Alignment.from_rows("abc", ["AAAACCCCGGGGTTTT", "AAAACCCCGGGGTTTA", "CCCCAAAATTTTGGGG"])
+    points = saturation(source_of(run(alignment, Distances(model="p")), alignment), 1, Progress())
+    assert np.isnan(points.corrected).tolist() == [False, True, True]
+
+
+def test_fitting_leaves_a_likelihood_distance_one():
+    result = run(evolved(TREE, 200, alphabet=PROTEIN), Distances(model="Poisson+FQ+G"))
+    assert "maximum likelihood under Poisson+FQ+G4{" in result.summary[0]
+
+
 def test_group_means():
     rows = group_means(matrix(2, 6, 8, 5, 7, 4, 9, 9, 9, 9), {"a": "x", "b": "x", "c": "y", "d": "y"}, Progress())
     assert [list(row.values()) for row in rows] == [

@@ -43,6 +43,7 @@ class Recipe:
     complete: bool = False
     genetic_code: int = STANDARD
     user_matrix: str = ""
+    refuses: bool = True  # otherwise a pair that has no distance gets NaN
 
 
 def distances(alignment: Alignment, recipe: Recipe, progress: Progress, errors: np.ndarray | None = None) -> np.ndarray:
@@ -54,7 +55,7 @@ def distances(alignment: Alignment, recipe: Recipe, progress: Progress, errors: 
         with np.errstate(all="ignore"):
             block = estimate(rows)
             triangle[span(rows)] = block.distances
-        if not (np.all(block.sites) and np.isfinite(triangle[span(rows)].max())):
+        if recipe.refuses and not (np.all(block.sites) and np.isfinite(triangle[span(rows)].max())):
             raise _undefined(alignment, recipe.measure, rows, triangle[span(rows)], block.sites)
         if errors is not None:
             errors[span(rows)] = block.errors

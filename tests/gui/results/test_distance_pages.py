@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from phylogui.analysis.distance import Distances, DistanceTree, Network, TreeLikeness
 from phylogui.formats.files import read_data
+from phylogui.gui.widgets.deferred import Deferred
 
 
 def analysed(user, settings, title):
@@ -19,7 +20,9 @@ def shown(user, title):
     page = user.window.workspace.show_page(title)
     user.wait()
     QGuiApplication.processEvents()
-    return getattr(page, "content", page)
+    while isinstance(page, Deferred):
+        page = page.content
+    return page
 
 
 def pixel(pane, point):

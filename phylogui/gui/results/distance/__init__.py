@@ -1,10 +1,13 @@
 """The tabs of the distance analyses, and of a loaded matrix."""
 
 from importlib import import_module
+from typing import Any
 
 from phylogui.analysis.distance import Distances, DistanceTree, Network, TreeLikeness
 from phylogui.data.matrix import DistanceMatrix
 from phylogui.gui.results.context import DataContext, Page, ResultContext
+from phylogui.gui.widgets.deferred import Deferred
+from phylogui.runtime.progress import Progress
 
 
 def pages(context: ResultContext) -> list[Page]:
@@ -33,5 +36,9 @@ def data_pages(context: DataContext) -> list[Page]:
 
 
 def _page(title: str, module: str, builder: str, context: DataContext) -> Page:
-    """Its module is imported when the tab is first shown."""
-    return Page(title, lambda: getattr(import_module(f"{__name__}.{module}"), builder)(context))
+    """Its module brings in matplotlib and Numba, so a worker imports it when the tab is first shown."""
+
+    def load(progress: Progress) -> Any:
+        return getattr(import_module(f"{__name__}.{module}"), builder)
+
+    return Page(title, lambda: Deferred(load, lambda build: build(context), ""))

@@ -12,6 +12,7 @@ from phylogui.gui.results.distance.groups import GroupMeans
 from phylogui.gui.results.distance.heat_map import HeatMap
 from phylogui.gui.results.distance.table import MatrixTable
 from phylogui.gui.widgets.deferred import Deferred
+from phylogui.gui.widgets.layout import stacked
 from phylogui.runtime.progress import Progress
 
 
@@ -74,7 +75,9 @@ class MatrixPage(QTabWidget):
             self.addTab(self.groups, "Groups")
             self.setCurrentIndex(2 if self.groups.named else 0)
         self.only_selected = QCheckBox("Selected taxa only")
-        self.setCornerWidget(self.only_selected)
+        corner = stacked(self.only_selected)
+        corner.setContentsMargins(0, 0, 8, 4)
+        self.setCornerWidget(corner)
         self.only_selected.toggled.connect(self._refresh)
         self.currentChanged.connect(self._refresh)
         context.selection.taxa_changed.connect(self._refresh)
