@@ -26,7 +26,9 @@ def parse_groups(text: str, names: Sequence[str]) -> dict[str, str]:
             "Groups: no row starts with the name of a taxon and then its group. Give a table with those two columns, "
             "separated by commas, tabs or semicolons."
         )
-    rows = rows[named.index(True) :]
+    above, rows = rows[: named.index(True)], rows[named.index(True) :]
+    titles = {title for row in rows for title in row[1:2] if title}
+    rows = [row for row in above if titles.intersection(row[1:2])] + rows  # no heading, but a mistyped taxon
     if unknown := [row[0] for row in rows if row[0] not in known]:
         raise Refusal(f"Groups: the data has no taxon named {listed(unknown)}. Check the spelling.")
     groups: dict[str, str] = {}

@@ -184,7 +184,13 @@ def test_group_tables_as_people_save_them(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("a,x\nq,y", "no taxon named 'q'"), ("a,x\na,y", "both 'x' and 'y'"), ("hello", "no row")]
+    ("text", "message"),
+    [
+        ("a,x\nq,y", "no taxon named 'q'"),
+        ("a,x\na,y", "both 'x' and 'y'"),
+        ("hello", "no row"),
+        ("name,group\nq,x\na,x", "no taxon named 'q'"),
+    ],
 )
 def test_bad_group_tables(text, message):
     with pytest.raises(Refusal, match=message):

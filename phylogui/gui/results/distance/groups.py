@@ -63,6 +63,8 @@ class GroupMeans(QWidget):
         columns["With"] = ["(within)" if row["net"] is None else row["with"] for row in rows]
         self.table.set_columns(columns)
         net = "Net is the mean between two groups, less the means within them."
+        if loose := self._matrix.taxon_count - len(self._compared):
+            net += f" Taxa in no group: {loose:,}."
         self.table.caption.setText(net if len(rows) > 1 else "Select taxa to compare them with the others.")
 
     def _use(self, groups: dict[str, str]) -> None:
