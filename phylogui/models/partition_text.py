@@ -205,6 +205,3 @@ def _are_models(labels: list[str], lists: list[str], known: _Known) -> bool:
         or (is_model_like and known.named(columns) and nexus_key(label) not in nexus_key(columns))
         for label, columns, is_model_like in zip(labels, lists, model_like, strict=True)
     )
-
-
-column_text = columns_text

@@ -32,7 +32,7 @@ def page(context: ResultContext) -> QWidget:
     tests, best = values["tests"], values["best_tree"] - 1
     columns = {
         "Tree": [row["tree"] for row in tests],
-        "Verdict": [_verdict(row, place == best) for place, row in enumerate(tests)],
+        "Verdict": [row["verdict"] for row in tests],
         **{heading: [row[key] for row in tests] for key, heading in _HEADINGS.items()},
     }
     if any(names := _names(context)):
@@ -61,10 +61,6 @@ def page(context: ResultContext) -> QWidget:
     compare([])
     table.rows_selected.connect(lambda rows: context.show_tree(rows[0]) if len(rows) == 1 else None)
     return split(table, pane)
-
-
-def _verdict(row: dict[str, float], is_best: bool) -> str:
-    return "most likely" if is_best else "rejected" if row["au"] < 0.05 else "not rejected"
 
 
 def _differences(context: ResultContext, first: int, second: int) -> np.ndarray:
