@@ -120,6 +120,7 @@ def test_ancestors_follow_the_tree_paint_it_and_export(primates, tmp_path):
     assert page.deferred.content.node.count() == 10
     tree_view.set_tree(rooted_on(tree_view.tree, ["Lemur_catta"]))
     primates.wait()
+    primates.qtbot.waitUntil(lambda: primates.button("Export all") is not None)  # Qt shows new content a turn later
     view, tree = page.deferred.content, tree_view.tree
     assert view.node.count() == 11
     tree_view.node_clicked.emit(int(tree.parent[tree.labels.index("Pan")]))
