@@ -6,6 +6,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from phylogui.formats.atomic import replacing
 from phylogui.runtime.errors import Refusal
@@ -23,7 +24,7 @@ def chart_style(paper: str, ink: str) -> dict[Any, Any]:
         **dict.fromkeys(inked, ink),
         **dict.fromkeys(("figure.facecolor", "axes.facecolor"), paper),
         **dict.fromkeys(("axes.spines.top", "axes.spines.right", "legend.frameon", "text.parse_math"), False),
-        "axes.prop_cycle": matplotlib.rcsetup.cycler(color=_COLOR_BLIND_SAFE),
+        "axes.prop_cycle": cycler(color=_COLOR_BLIND_SAFE),
         "axes.titlesize": "medium",
         "font.size": 9,
     }
