@@ -45,7 +45,7 @@ TransversionCost = Annotated[
         "Transversion cost",
         "What a transversion costs in parsimony, where a transition costs 1.",
         advanced=True,
-        shown=lambda settings, data: _holds("dna", data) and not (settings.costs and data.kind == "dna"),  # type: ignore[union-attr]
+        shown=lambda settings, data: _holds("dna", data) and not (settings.costs and data.kind == "dna"),
         least=0.5,
         most=DEAREST,
     ),
@@ -54,9 +54,10 @@ Ordered = Annotated[
     str,
     Option(
         "Ordered characters",
-        "Characters in which 0 to 2 takes two steps: all, or numbers such as 1-5, 9.",
+        "Characters in which 0 to 2 takes two steps: all, none, or numbers such as 1-5, 9. Unless set, those of the "
+        "character set 'ordered'.",
         advanced=True,
-        suggest=lambda settings, data: ["", "all"],
+        suggest=lambda settings, data: ["", "all", "none"],
         shown=lambda settings, data: _holds("standard", data),
     ),
 ]
@@ -157,7 +158,7 @@ class ParsimonySettings(TreeSettings, frozen=True, kw_only=True, tag="parsimony"
         self.require_size(taxa := data.taxon_count)
         if self.search == "heuristic":
             return ""
-        return f"{taxa} taxa have {tree_count(taxa)} unrooted tree{'s' * (taxa > 3)}."
+        return f"Unrooted trees to choose from: {tree_count(taxa)}."
 
     def perform(self, data: Data, progress: Progress) -> Result:
         assert isinstance(data, Alignment)

@@ -57,10 +57,12 @@ def characters_for(alignment: Alignment, settings: Weighing, only: int | None = 
 
 def _ordered_columns(alignment: Alignment, text: str) -> np.ndarray:
     chosen, can_be = np.zeros((2, alignment.column_count), bool)
-    if not text:
-        return chosen
     for alphabet, columns in alignment.typed_columns():
         can_be[columns] = alphabet.kind == "standard"
+    if not text:
+        chosen[alignment.charsets.get("ordered", [])] = True
+    if text.lower() in ("", "none"):
+        return chosen & can_be
     if not can_be.any():
         raise Refusal(f"Only morphological characters can be ordered, but this is {alignment.kind} data.")
     if text.lower() == "all":
@@ -129,6 +131,8 @@ def fitted(characters: Characters, tree: Tree, settings: Weighing, progress: Pro
         f"Length: {length:,} steps.",
         f"Parsimony-informative columns: {informative.sum():,} of {len(informative):,}.",
     ]
+    if unequal := sum(len(block.columns) for block in characters.blocks if not block.has_equal_costs):
+        lines.append(f"Columns with ordered states or other unequal costs: {unequal:,}.")
     if consistency is not None and retention is not None:
         lines.append(
             f"Consistency index {consistency:.3f} ({telling_consistency:.3f} on the informative columns), retention "

@@ -61,6 +61,8 @@ def test_the_indices_and_the_informative_columns():
     [
         (SHAPES, {"ordered": "All"}, 4),
         (SHAPES, {"ordered": "2"}, 3),
+        (replace(SHAPES, charsets={"ordered": np.array([1])}), {}, 3),
+        (replace(SHAPES, charsets={"ordered": np.array([1])}), {"ordered": "none"}, 2),
         (MIXED, {}, 3),
         (MIXED, {"ordered": "all", "transversion_cost": 1.25}, 4.25),
         (MIXED, {"costs": ordered_costs("012").text()}, 4),
@@ -154,7 +156,7 @@ def test_a_time_limit_or_stop_keeps_the_best_tree(search):
 
 def test_an_exact_search_says_first_how_large_it_is():
     settings = ParsimonySettings(search="branch-and-bound")
-    assert "654,729,075 unrooted trees" in settings.forecast(PRIMATES)
+    assert "654,729,075" in settings.forecast(PRIMATES)
     assert "The search will take" in run(PRIMATES, settings).log[0]
     assert [tree_count(taxa) for taxa in (3, 5, 20, 1000)] == ["1", "15", "2.2 × 10²⁰", "1.9 × 10²⁸⁶⁰"]
 

@@ -66,9 +66,9 @@ def has_unresolved_nodes(tree: Tree) -> bool:
     return bool(tree.child_count[0] > 3 or (tree.child_count[1:] > 2).any())
 
 
-def _rows_of(characters: Characters, tree: Tree) -> list[int]:
+def _rows_of(characters: Characters, tree: Tree) -> np.ndarray:
     row_of = {name: row for row, name in enumerate(characters.names)}
-    return [row_of[name] for name in tree.tip_names]
+    return np.array([row_of[name] for name in tree.tip_names])
 
 
 def _batches(block: Block, tree: Tree, progress: Progress, wanted: np.ndarray | None = None) -> Iterator[np.ndarray]:

@@ -15,6 +15,7 @@ from phylogui.methods.parsimony.scoring import (
     insertion_cost,
 )
 from phylogui.methods.topology import prune
+from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import inlined, kernel
 from phylogui.runtime.simd import WORDS, bit_count, load, store
 
@@ -22,7 +23,7 @@ from phylogui.runtime.simd import WORDS, bit_count, load, store
 class Descent(NamedTuple):
     """Where the walk is. The first five arrays are indexed by the number of taxa in the tree.
 
-    `tips` are in the order of addition. The next one has `count` `choices`, each a target and the length with it, and
+    `tips` are in the order of addition. The next one has `breadth` `choices`, each a target and the length with it, and
     `place` is the one to try, or −1 before they are known. `lacks` has a bit for each state that a taxon lacks, and
     each state that the whole tree lacks will yet cost `novelty` steps. `unseen` is room for those bits, and
     `masks` for `must_exceed`.
@@ -31,7 +32,7 @@ class Descent(NamedTuple):
     tips: np.ndarray
     length: np.ndarray
     choices: np.ndarray
-    count: np.ndarray
+    breadth: np.ndarray
     place: np.ndarray
     lacks: np.ndarray
     novelty: int
@@ -68,7 +69,7 @@ def expand(scorer: Scorer, back: np.ndarray, descent: Descent, size: int, longes
     fill_rows(scorer, back)
     _find_unseen(descent, size)
     branches = branch_ports(back, size, ports)
-    descent.count[size] = descent.place[size] = 0
+    descent.breadth[size] = descent.place[size] = 0
     spare = longest - descent.length[size] - _steps_after(descent, tips[0])
     if longest < UNLIMITED and must_exceed(scorer, back, branches, tips[size:], descent.masks, spare):
         return
@@ -77,15 +78,15 @@ def expand(scorer: Scorer, back: np.ndarray, descent: Descent, size: int, longes
         room = longest - descent.length[size] - _steps_after(descent, tips[candidate])
         count = leeway = 0
         for branch in range(branches):
-            port = np.int64(ports[branch])
-            cost = insertion_cost(scorer, port, np.int64(back[port]), tips[candidate], room)
+            port = wide(ports[branch])
+            cost = insertion_cost(scorer, port, wide(back[port]), tips[candidate], room)
             choices[trial, count, 0], choices[trial, count, 1] = port, descent.length[size] + cost
             count += cost <= room
             leeway += min(max(room + 1 - cost, 0), 1 << 40)
             if leeway >= tightest:
                 break
         if leeway < tightest:
-            best, tightest, descent.count[size] = candidate, leeway, count
+            best, tightest, descent.breadth[size] = candidate, leeway, count
             for place in range(count):
                 choices[size, place, 0], choices[size, place, 1] = choices[trial, place, 0], choices[trial, place, 1]
             if count == 0:
@@ -108,7 +109,7 @@ def descend(
         if place[size] < 0:
             expand(scorer, back, descent, size, UNLIMITED if len(histogram) else longest)
             budget -= 1
-        if place[size] == descent.count[size]:
+        if place[size] == descent.breadth[size]:
             size -= 1
             if size > 2:
                 prune(back, first_inner_port(back) + 3 * (size - 2))

@@ -67,11 +67,11 @@ class Exact:
 
     def _begin(self) -> None:
         taxa, self._back = self._taxa, first_three(self._tips)
-        length, place, count = np.zeros(taxa + 1, np.int64), np.full(taxa + 1, -1), np.zeros(taxa + 1, np.int64)
+        length, place, breadth = np.zeros(taxa + 1, np.int64), np.full(taxa + 1, -1), np.zeros(taxa + 1, np.int64)
         length[3] = self._length(self._back)
         choices = np.empty((taxa + 1, 2 * taxa, 2), np.int64)
         room = np.empty_like(self._novelties[0][0]), masks_for(self._scorer, taxa)
-        self._descent = Descent(self._tips.copy(), length, choices, count, place, *self._novelties, *room)
+        self._descent = Descent(self._tips.copy(), length, choices, breadth, place, *self._novelties, *room)
         self._size = 3 if taxa > 3 else 2
         self.histogram[:] = 0
         if taxa == 3 and self._exhaustive:
@@ -87,7 +87,7 @@ class Exact:
 
     def _share_done(self) -> float:
         """As if the choices at a partial tree all took as long."""
-        shares = 1 / np.cumprod(self._descent.count[3 : self._size], dtype=float)
+        shares = 1 / np.cumprod(self._descent.breadth[3 : self._size], dtype=float)
         return float(shares @ (self._descent.place[3 : self._size] - 1)) if self._size > 2 else 1
 
     def _length(self, back: np.ndarray) -> int:
@@ -111,7 +111,7 @@ class Exact:
             for back, descent.tips[:], descent.length[size] in sample:
                 expand(self._scorer, back, descent, size, UNLIMITED if self._exhaustive else self._longest())
                 tips = descent.tips.copy()
-                grown += [(back, tips, *choice) for choice in descent.choices[size, : descent.count[size]].tolist()]
+                grown += [(back, tips, *choice) for choice in descent.choices[size, : descent.breadth[size]].tolist()]
             if not grown:
                 break
             at_this_size *= len(grown) / len(sample)

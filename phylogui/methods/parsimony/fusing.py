@@ -7,6 +7,7 @@ import numpy as np
 
 from phylogui.methods.parsimony.scoring import Scorer, first_inner_port, length_at
 from phylogui.methods.topology import children, connect, invalidate_beyond, is_tip, stale_subtrees
+from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import kernel, step
 
 
@@ -24,8 +25,8 @@ def _sum_keys(trees: np.ndarray, taxon_keys: np.ndarray, keys: np.ndarray, no: n
         everyone += key
     for tree in range(len(trees)):
         back = trees[tree]
-        for place in range(stale_subtrees(back, no, np.int64(back[0]), order) - 1, -1, -1):
-            port = np.int64(order[place])
+        for place in range(stale_subtrees(back, no, wide(back[0]), order) - 1, -1, -1):
+            port = wide(order[place])
             if is_tip(back, port):
                 keys[tree, port] = taxon_keys[port // 3]
             else:
@@ -68,7 +69,7 @@ def _rewire(scorer: Scorer, back: np.ndarray, nodes: np.ndarray, count: int, lin
         scorer.valid[port] = False
     for place in range(3 * count):
         port = 3 * nodes[place // 3] + place % 3
-        connect(back, port, np.int64(back[port]))
+        connect(back, port, wide(back[port]))
         invalidate_beyond(back, scorer.valid, port, scorer.stack)
 
 

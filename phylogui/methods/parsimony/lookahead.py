@@ -10,6 +10,7 @@ from numba.extending import overload
 from phylogui.methods.parsimony.fitch import row
 from phylogui.methods.parsimony.planes import Fitch
 from phylogui.methods.parsimony.scoring import PASTED, Scorer, join
+from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import inlined
 from phylogui.runtime.simd import WORDS, Pointer, at, bit_count, filled, load, store, without
 
@@ -44,8 +45,8 @@ def _fitch_must_exceed(
     fitch: Fitch, back: np.ndarray, branches: int, tips: np.ndarray, masks: np.ndarray, room: int
 ) -> bool:
     for branch in range(branches):
-        port = np.int64(fitch.stack[branch])
-        join(fitch, len(back) + branch, port, np.int64(back[port]))
+        port = wide(fitch.stack[branch])
+        join(fitch, len(back) + branch, port, wide(back[port]))
     for group in range(len(fitch.weights)):
         store(_mask(masks, _FREE), group * WORDS, -1)
     for tip in tips:

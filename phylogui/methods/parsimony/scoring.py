@@ -8,6 +8,7 @@ from phylogui.methods.parsimony.fitch import UNLIMITED
 from phylogui.methods.parsimony.planes import Fitch
 from phylogui.methods.parsimony.sankoff import Sankoff
 from phylogui.methods.topology import children, connect, is_tip, regraft, stale_subtrees
+from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import inlined, kernel, step
 
 Scorer = Fitch | Sankoff
@@ -27,20 +28,20 @@ def insertion_cost(scorer: Scorer, left: int, right: int, subtree: int, limit: i
 
 @overload(join, jit_options=PASTED, strict=False)
 def _join_by_type(scorer, out, left, right):  # type: ignore[no-untyped-def]
-    return fitch.join.py_func if scorer.instance_class is Fitch else sankoff.join  # type: ignore[attr-defined]
+    return fitch.join.py_func if scorer.instance_class is Fitch else sankoff.join
 
 
 @overload(insertion_cost, jit_options=PASTED, strict=False)
 def _insertion_cost_by_type(scorer, left, right, subtree, limit):  # type: ignore[no-untyped-def]
     if scorer.instance_class is Fitch:
-        return fitch.insertion_cost.py_func  # type: ignore[attr-defined]
+        return fitch.insertion_cost.py_func
     return sankoff.insertion_cost
 
 
 @step
 def _recompute(scorer: Scorer, back: np.ndarray, port: int) -> None:
     for place in range(stale_subtrees(back, scorer.valid, port, scorer.stack) - 1, -1, -1):
-        stale = np.int64(scorer.stack[place])
+        stale = wide(scorer.stack[place])
         left, right = children(back, stale)
         scorer.steps[stale] = scorer.steps[left] + scorer.steps[right] + join(scorer, stale, left, right)
         scorer.valid[stale] = True
@@ -55,7 +56,7 @@ def refresh(scorer: Scorer, back: np.ndarray, port: int) -> None:
 @kernel(allocates=False)
 def length_at(scorer: Scorer, back: np.ndarray, port: int) -> int:
     """The length of the tree. Any branch gives it, and one near the last change gives it soonest."""
-    other = np.int64(back[port])
+    other = wide(back[port])
     refresh(scorer, back, port)
     refresh(scorer, back, other)
     return scorer.steps[port] + scorer.steps[other] + join(scorer, len(back), port, other)
@@ -75,12 +76,12 @@ def fill_rows(scorer: Scorer, back: np.ndarray) -> None:
     order, count, place = scorer.stack, 2, 0
     order[0], order[1] = first_inner_port(back), back[first_inner_port(back)]
     while place < count:
-        if not is_tip(back, np.int64(order[place])):
-            order[count], order[count + 1] = children(back, np.int64(order[place]))
+        if not is_tip(back, wide(order[place])):
+            order[count], order[count + 1] = children(back, wide(order[place]))
             count += 2
         place += 1
     for turn in range(2 * count - 2):  # inwards from the tips, then outwards
-        port = np.int64(order[count - 1 - turn] if turn < count else back[order[turn - count + 2]])
+        port = wide(order[count - 1 - turn] if turn < count else back[order[turn - count + 2]])
         if not is_tip(back, port):
             left, right = children(back, port)
             join(scorer, port, left, right)
@@ -115,8 +116,8 @@ def add_cheaply(scorer: Scorer, back: np.ndarray, tips: np.ndarray, start: int, 
             fill_rows(scorer, back)
         best, least = 0, UNLIMITED
         for place in range(branch_ports(back, size, scorer.stack)):
-            port = np.int64(scorer.stack[place])
-            cost = insertion_cost(scorer, port, np.int64(back[port]), tips[size], least - 1)
+            port = wide(scorer.stack[place])
+            cost = insertion_cost(scorer, port, wide(back[port]), tips[size], least - 1)
             if cost < least:
                 best, least = port, cost
         add_tip(back, size, tips[size], best)

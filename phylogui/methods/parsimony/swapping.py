@@ -11,6 +11,7 @@ import numpy as np
 from phylogui.methods.parsimony.fitch import UNLIMITED, moved
 from phylogui.methods.parsimony.scoring import Scorer, insertion_cost, join, refresh
 from phylogui.methods.topology import children, is_tip, prune, regraft, siblings, stale_subtrees
+from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import inlined, kernel, step
 
 MOST_PAIRED = 64
@@ -52,7 +53,7 @@ def _walk(scorer: Scorer, back: np.ndarray, port: int, places: np.ndarray, first
     left, right = children(back, port)
     places[first, _TARGET], places[first, _REST], places[first, _BEFORE] = left, right, _STAY
     places[first + 1, _TARGET], places[first + 1, _REST], places[first + 1, _BEFORE] = right, left, _STAY
-    carried, place, end = np.int64(back[port]), first, first + 2
+    carried, place, end = wide(back[port]), first, first + 2
     while place < end < first + most:
         if not is_tip(back, places[place, _TARGET]):
             target, sibling = children(back, places[place, _TARGET])
@@ -71,7 +72,7 @@ def _walk(scorer: Scorer, back: np.ndarray, port: int, places: np.ndarray, first
 @step
 def _best_moves(scorer: Scorer, back: np.ndarray, port: int, walks: Walks, reach: Reach, gain: int) -> tuple[int, int]:
     """List the best moves of a branch, if they save at least `gain`. Return their number and what they save."""
-    places, moves, other = walks.places, walks.moves, np.int64(back[port])
+    places, moves, other = walks.places, walks.moves, wide(back[port])
     if is_tip(back, port):
         inner, carried = other, port
     else:
@@ -79,11 +80,11 @@ def _best_moves(scorer: Scorer, back: np.ndarray, port: int, walks: Walks, reach
     refresh(scorer, back, port)  # and with these two, every subtree that a walk meets
     refresh(scorer, back, other)
     left, right = children(back, inner)
-    here = insertion_cost(scorer, left, right, carried, np.int64(UNLIMITED))
+    here = insertion_cost(scorer, left, right, carried, wide(UNLIMITED))
     if here < gain:
         return 0, 0
     cutoff = here + int(reach.slack * np.sqrt(here + 1.0))
-    middle = _walk(scorer, back, port, places, np.int64(0), reach.places, cutoff)
+    middle = _walk(scorer, back, port, places, wide(0), reach.places, cutoff)
     end = _walk(scorer, back, other, places, middle, reach.places, cutoff)
     count, least = 0, here - gain
     for place in range(end):
@@ -107,7 +108,7 @@ def _best_moves(scorer: Scorer, back: np.ndarray, port: int, walks: Walks, reach
 def _look_again(back: np.ndarray, pending: np.ndarray, port: int) -> None:
     """Mark the branches near one that has changed."""
     pending[port] = True
-    for end in port, np.int64(back[port]):
+    for end in port, wide(back[port]):
         if not is_tip(back, end):
             for near in children(back, end):
                 pending[near] = True
@@ -125,9 +126,9 @@ def swap(
     `drift` has a random number for each port, which breaks ties. Where it is odd, a move may also save nothing.
     """
     seen = saved = 0
-    for index in range(stale_subtrees(back, walks.nothing, np.int64(back[0]), walks.order)):
-        port = np.int64(walks.order[index])
-        other = np.int64(back[port])
+    for index in range(stale_subtrees(back, walks.nothing, wide(back[0]), walks.order)):
+        port = wide(walks.order[index])
+        other = wide(back[port])
         if seen == budget or not (walks.pending[port] or walks.pending[other]):
             continue
         seen += 1
@@ -142,7 +143,7 @@ def swap(
                 neighbour = children(back, end)[0]
                 prune(back, end)
                 regraft(back, end, walks.places[place, _TARGET])
-                moved(scorer, back, end, neighbour)
+                moved(scorer, back, end, neighbour)  # type: ignore[arg-type]  # Sankoff has the same fields
                 if gain:
                     _look_again(back, walks.pending, end)
                     _look_again(back, walks.pending, neighbour)
@@ -173,8 +174,8 @@ def neighbours(
     """
     trees = 0
     for done in range(len(ports)):
-        port = np.int64(ports[done])
-        count, gain = _best_moves(scorer, back, port, walks, reach, np.int64(0))
+        port = wide(ports[done])
+        count, gain = _best_moves(scorer, back, port, walks, reach, wide(0))
         for move in range(0 if done else start, count):
             if trees == len(found):
                 return done, move, trees, 0
@@ -183,7 +184,7 @@ def neighbours(
                 tree = found[0 if gain else trees]
                 for index in range(len(back)):
                     tree[index] = back[index]
-                for end, place in (port, one), (np.int64(back[port]), two):
+                for end, place in (port, one), (wide(back[port]), two):
                     if place != _STAY:
                         prune(tree, end)
                         regraft(tree, end, walks.places[place, _TARGET])

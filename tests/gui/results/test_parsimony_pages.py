@@ -30,7 +30,7 @@ def test_an_exhaustive_search_from_its_forecast_to_its_changes(opened, tmp_path,
     search = window.panel.editors["search"]
     user.choose(search.box, "Exhaustive")
     user.wait()
-    assert "15 unrooted trees" in window.panel.forecast.text() and "will take" in search.estimate.text()
+    assert "choose from: 15." in window.panel.forecast.text() and "will take" in search.estimate.text()
     user.click("Build tree")
     user.wait()
     assert workspace.alignment_view.grid.sheet.marks["informative"].tolist() == [True, True, False, True, False]

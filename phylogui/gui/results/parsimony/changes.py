@@ -70,6 +70,7 @@ class ChangesPage(Table):
         self._show(None)
         if tree and set(tree.tip_names) <= set(context.data.names):
             self.caption.setText("Finding the changes…")
+            assert isinstance(context.data, Alignment) and isinstance(context.result.settings, Weighing)
             work = partial(_reconstruct, context.data, context.result.settings, tree)
             self._task = in_background(self, work, self._show)
 

@@ -42,6 +42,8 @@ class ColumnsPage(Table):
         )
         variable = {heading: values[self._columns] for heading, values in table.items()}
         super().__init__(variable, "Steps of each column", formats, caption)
+        for place, heading in enumerate(variable):  # narrower than usual, so that all fit beside the tree
+            self.view.setColumnWidth(place, self.fontMetrics().horizontalAdvance(f"{heading:0>4}") + 26)
         self._context = context
         self._task: Task | None = None
         context.alignment_view.set_marks("informative", informative)
@@ -64,6 +66,7 @@ class ColumnsPage(Table):
             context.tree_view.decorate(None)
         if len(context.selection.columns) == 1 and tree and set(tree.tip_names) <= set(context.data.names):
             (column,) = context.selection.columns
+            assert isinstance(context.data, Alignment) and isinstance(context.result.settings, Weighing)
             work = partial(column_on_tree, context.data, context.result.settings, tree, column)
             self._task = in_background(self, work, context.tree_view.decorate)
 
