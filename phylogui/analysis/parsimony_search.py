@@ -80,6 +80,8 @@ def _heuristic(characters: Characters, plan: Plan, seed: int, progress: Progress
     if heuristic.hits < 2:
         how += " It came from further work on their trees." * (heuristic.hits == 0 and heuristic.starts > 1)
         how += " More of them may find a shorter tree."
+    elif heuristic.shortest.count > plan.cap:
+        how += " More of them may find other equally short trees, which leave fewer branches in the consensus."
     if heuristic.was_cut:
         how = _UNFINISHED
     is_all = heuristic.shortest.count <= plan.cap and not heuristic.was_cut
@@ -100,7 +102,7 @@ def time_estimate(alignment: Alignment, settings: ParsimonySettings, progress: P
     """How long an exact search would take. Finding out takes a moment."""
     characters = characters_for(alignment, settings)
     _, exact = _prepared(characters, settings.search == "exhaustive", Plan(), 0, progress)
-    return _time_sentence(exact.seconds(), settings)
+    return _time_sentence(exact.seconds(progress), settings)
 
 
 def _time_sentence(seconds: float, settings: ParsimonySettings) -> str:
@@ -117,7 +119,10 @@ def _time_sentence(seconds: float, settings: ParsimonySettings) -> str:
 def _exact(characters: Characters, settings: ParsimonySettings, plan: Plan, progress: Progress) -> _Found:
     exhaustive, taxa = settings.search == "exhaustive", len(characters.names)
     heuristic, exact = _prepared(characters, exhaustive, plan, settings.seed or 0, progress.part(0, 0))
-    progress.log(f"{taxa} taxa have {tree_count(taxa)} unrooted trees. {_time_sentence(exact.seconds(), settings)}")
+    progress.report(0, "Estimating the time")
+    estimate = _time_sentence(exact.seconds(progress), settings)
+    if not progress.stopping:
+        progress.log(f"{taxa} taxa have {tree_count(taxa)} unrooted trees. {estimate}")
     progress.report(0, "Scoring every tree" if exhaustive else "Branch and bound")
     finished = exact.search(progress)
     is_all = finished and not exact.skips_ties

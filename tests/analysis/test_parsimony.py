@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from phylogui.analysis.parsimony import ParsimonyScore, ParsimonySettings, tree_count
+from phylogui.analysis.project.file import load_project, save_project
+from phylogui.analysis.project.model import Dataset, Outcome, Project
 from phylogui.analysis.run import run
 from phylogui.data.alignment import Alignment
 from phylogui.data.alphabet import DNA, standard
@@ -152,6 +154,15 @@ def test_a_time_limit_or_stop_keeps_the_best_tree(search):
         assert result.stopped_early and len(result.tree.tips) == 50
     with pytest.raises(Stopped):
         run(data, settings, progress)
+
+
+def test_a_result_survives_in_a_project_file(tmp_path):
+    result = run(MIXED, ParsimonySettings(search="exhaustive", costs=ordered_costs("012").text(), list_changes=True))
+    home = Dataset(name="mixed", data=MIXED)
+    save_project(Project((home, Outcome(name="run", parent=home.id, data=MIXED, result=result))), tmp_path / "p")
+    loaded = load_project(tmp_path / "p").entries[1].result
+    assert (loaded.settings, loaded.values) == (result.settings, result.values)
+    assert all(np.array_equal(loaded.arrays[name], values) for name, values in result.arrays.items())
 
 
 def test_an_exact_search_says_first_how_large_it_is():

@@ -53,9 +53,9 @@ class Exact:
             progress.report(self._share_done())
         return self._size == 2
 
-    def seconds(self) -> float:
-        """An estimate, from the size of the walk and the time that some of its steps take."""
-        nodes, steps = self._partial_trees(), 1
+    def seconds(self, progress: Progress) -> float:
+        """An estimate, from the size of the walk and the time that some of its steps take. Stop spoils it."""
+        nodes, steps = self._partial_trees(progress), 1
         self._begin()
         self._go_on()  # untimed, since it may have to compile
         started = time.thread_time()
@@ -101,7 +101,7 @@ class Exact:
             tips = max(swaps, key=lambda order: self._length(first_three(order)))
         return tips
 
-    def _partial_trees(self) -> float:
+    def _partial_trees(self, progress: Progress) -> float:
         """How many the walk will visit, estimated by following a random sample of them (after Knuth 1975)."""
         self._begin()
         rng, descent = np.random.default_rng(0), self._descent
@@ -112,7 +112,7 @@ class Exact:
                 expand(self._scorer, back, descent, size, UNLIMITED if self._exhaustive else self._longest())
                 tips = descent.tips.copy()
                 grown += [(back, tips, *choice) for choice in descent.choices[size, : descent.breadth[size]].tolist()]
-            if not grown:
+            if not grown or progress.stopping:
                 break
             at_this_size *= len(grown) / len(sample)
             total += at_this_size
