@@ -1,13 +1,15 @@
 """Every analysis that the program offers."""
 
-from phylogui.analysis import distance, likelihood, parsimony, regions
+from phylogui.analysis import bayes, dating, distance, likelihood, parsimony, regions
 from phylogui.analysis.settings import Settings, TreeSettings, fields_of
 
 ANALYSES: tuple[type[Settings], ...] = (
     *likelihood.ANALYSES,
+    *bayes.ANALYSES,
     *parsimony.ANALYSES,
     *distance.ANALYSES,
     *regions.ANALYSES,
+    *dating.ANALYSES,
 )
 
 TREE_METHODS: dict[str, type[TreeSettings]] = {

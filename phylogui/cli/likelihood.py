@@ -28,14 +28,16 @@ def add_outputs(parser: argparse.ArgumentParser) -> None:
         group.add_argument("--" + name.replace("_", "-"), type=Path, metavar="FILE", help=purpose)
 
 
-def check_outputs(arguments: argparse.Namespace, settings: Settings) -> None:
+def check_outputs(arguments: argparse.Namespace, settings: Settings, *other_outputs: str) -> None:
     """Those of `add_outputs`, and the tree's."""
-    require_separate(arguments, "output", *_OUTPUTS)
+    require_separate(arguments, "output", *_OUTPUTS, *other_outputs)
     if arguments.output:
         require_writable(arguments.output, "trees")
     for name, (kind, _) in _OUTPUTS.items():
         if (path := getattr(arguments, name)) and not isinstance(settings, LikelihoodSettings):
-            raise Refusal(f"--{name.replace('_', '-')} needs likelihood, not {settings.title.lower()}. Leave it out.")
+            raise Refusal(
+                f"--{name.replace('_', '-')} needs likelihood, and this is {settings.title.lower()}. Leave it out."
+            )
         if path and kind:
             require_writable(path, kind)
 

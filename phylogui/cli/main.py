@@ -1,6 +1,7 @@
 """The entry point: a subcommand, or the window."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import os
@@ -21,6 +22,7 @@ COMMANDS = {
     "score": "give the likelihood or the parsimony length of a tree",
     "models": "choose a substitution model",
     "consensus": "summarise a set of trees",
+    "date": "turn a tree into a time tree, or test its clock",
     "convert": "write a file in another format",
     "prepare": "check, repair, trim, translate or concatenate data",
     "align": "align sequences",
@@ -35,6 +37,7 @@ def main(words: Sequence[str] | None = None) -> int:
         os.environ[variable] = "1"
     if words is None:
         words = sys.argv[1:]
+        atexit.register(gc.freeze)  # or the interpreter's last collections take a quarter of a second
         gc.set_threshold(200_000)  # collecting during the imports costs a tenth of a short run
     if words and words[0] in COMMANDS:
         return _run_command(words[0], words[1:])

@@ -12,6 +12,7 @@ import numpy as np
 
 from phylogui.data.tree import Tree
 from phylogui.data.tree_edits import unrooted
+from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import inlined, kernel, step
 
 
@@ -89,7 +90,7 @@ def siblings(port: int) -> tuple[int, int]:
 def children(back: np.ndarray, port: int) -> tuple[int, int]:
     """The two subtrees that make up the subtree of an inner port."""
     left, right = siblings(port)
-    return np.int64(back[left]), np.int64(back[right])  # type: ignore[return-value]
+    return wide(back[left]), wide(back[right])
 
 
 @inlined

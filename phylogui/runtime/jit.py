@@ -11,6 +11,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -46,6 +48,16 @@ def _compiles(module_name: str) -> bool:
     )
 
 
+class _Cache(FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba's own first imports its whole compiler and SciPy, for half a second that a hit does not need."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            found = self._load_overload(signature, context)
+            # Two processes that save at the same moment can leave one's index with the other's code.
+            return found if found and found.signature.args == tuple(signature) else None
+
+
 def _compiled(function: Function, **options: Any) -> Function:
     compiler = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     return cast(Function, compiler(function))
@@ -60,13 +72,14 @@ def kernel(*, vectorize: bool = False, inline: bool = False, allocates: bool = T
     """
 
     def decorate(function: Function) -> Function:
-        others = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(cache_folder() / _fingerprint(function.__module__))
+        fastmath = _REORDERED_ARITHMETIC if vectorize else False
+        compiled: Any = _compiled(function, fastmath=fastmath, forceinline=inline, _nrt=allocates)
+        others, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder() / _fingerprint(function.__module__))
         try:
-            fastmath = _REORDERED_ARITHMETIC if vectorize else False
-            return _compiled(function, cache=True, fastmath=fastmath, forceinline=inline, _nrt=allocates)
+            compiled._cache = _Cache(function)
         finally:
             numba.config.CACHE_DIR = others
+        return compiled
 
     return decorate
 

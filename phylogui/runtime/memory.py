@@ -19,7 +19,7 @@ def require_memory(size: int) -> None:
     if size > _ALWAYS_FITS and size > (free := free_bytes()):
         raise Refusal(
             f"This needs about {size_text(size)} of memory, but only {size_text(free)} is free. Close other programs, "
-            "use fewer taxa, columns or rate categories, or choose a distance or parsimony method."
+            "or use fewer taxa or columns, or a simpler model."
         )
 
 

@@ -15,7 +15,7 @@ from phylogui.data.alphabet import MISSING
 from phylogui.data.tree import Tree
 from phylogui.data.tree_edits import without_unary_nodes
 from phylogui.methods.likelihood.exact import marginal_states
-from phylogui.methods.likelihood.problem import Patterns, Problem
+from phylogui.methods.likelihood.problem import Problem
 from phylogui.runtime.memory import require_memory
 from phylogui.runtime.progress import Progress
 
@@ -64,7 +64,9 @@ def ancestors_of(result: Result, alignment: Alignment, progress: Progress, tree:
     # A tip that says nothing makes a node of the root, which an unrooted tree would lose.
     stemmed = Tree(np.append(tree.parent, 0), np.append(tree.length, 1.0), (*tree.labels, _ROOT_TIP))
     placement = Placement(stemmed, (*alignment.names, _ROOT_TIP))
-    problem = Problem(tuple(_with_unknown_row(patterns) for patterns in setup.problem().patterns), models, speeds)
+    problem = Problem(
+        tuple(part.with_unknown_row(alignment.taxon_count) for part in setup.problem().patterns), models, speeds
+    )
     tables = marginal_states(problem, placement.topology(problem.shortest), placement.engine_nodes()[nodes], progress)
     labelled = _labelled(tree, nodes)
     cells = np.full((len(nodes), alignment.column_count), MISSING, np.uint8)
@@ -75,11 +77,6 @@ def ancestors_of(result: Result, alignment: Alignment, progress: Progress, tree:
         certainty[:, part.columns] = table.max(axis=2).T.repeat(symbols.shape[1], axis=1)
     sequences = replace(alignment, names=tuple(labelled.labels[node] for node in nodes.tolist()), cells=cells)
     return Ancestors(labelled, nodes, sequences, certainty, setup.parts, tables)
-
-
-def _with_unknown_row(patterns: Patterns) -> Patterns:
-    unknown = np.full_like(patterns.codes[:1], patterns.allowed.shape[1])
-    return replace(patterns, codes=np.concatenate([patterns.codes, unknown]))
 
 
 def _labelled(tree: Tree, nodes: np.ndarray) -> Tree:

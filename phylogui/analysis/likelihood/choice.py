@@ -13,6 +13,7 @@ from phylogui.analysis.likelihood.settings import ModelChoice
 from phylogui.analysis.likelihood.setup import Setup
 from phylogui.analysis.result import Result
 from phylogui.data.alignment import Alignment
+from phylogui.data.tree_edits import balanced
 from phylogui.methods.likelihood.crew import Crew
 from phylogui.methods.likelihood.engine import Likelihood
 from phylogui.methods.likelihood.fit import fit
@@ -42,11 +43,21 @@ def refitted(start: Fit, held: np.ndarray | bool, progress: Progress, tolerance:
     return Fit(likelihood.problem, likelihood.tree, start.table)
 
 
-def with_chosen_models(setup: Setup, start: Fit, held: np.ndarray | bool, branches: int, progress: Progress) -> Fit:
+def first_fit(problem: Problem, effort: str, seed: int, progress: Progress) -> Fit:
+    """On a tree that is good enough to compare models on."""
+    crew = Crew(problem, progress)
+    tree = search(crew, EFFORTS[effort], seed, lambda best: None, None).tree
+    return Fit(crew.problem, tree)
+
+
+def with_chosen_models(
+    setup: Setup, start: Fit, held: np.ndarray | bool, branches: int, progress: Progress, free_rates: bool = True
+) -> Fit:
     """Each of several partitions is judged on the common tree, stretched by its own rate."""
     settings, problem, tree = setup.settings, start.problem, start.tree
     models, speeds, alone = list(problem.models), problem.speeds.copy(), len(setup.parts) == 1
     held = np.full(len(tree.back), held if alone else True)
+    exhaustive = isinstance(settings, ModelChoice) and settings.exhaustive
     table: list[Row] = []
     for place, part in enumerate(setup.parts):
         if not part.request.matrices:
@@ -56,7 +67,7 @@ def with_chosen_models(setup: Setup, start: Fit, held: np.ndarray | bool, branch
         selection = Selection(
             own, part.sites, tree, held, branches if alone else 1, settings.criterion, share, settings.rate_matrix
         )
-        ranked = selection.run(part.request.matrices, isinstance(settings, ModelChoice) and settings.exhaustive)
+        ranked = selection.run(part.request.matrices, exhaustive, free_rates)
         models[place], tree, speeds[place] = selection.best[:3]
         table += _rows(part.name, ranked, settings.criterion)
         where = "" if alone else f" for '{part.name}'"
@@ -82,17 +93,14 @@ def choose_model(settings: ModelChoice, alignment: Alignment, progress: Progress
     if placement:
         start = refitted(Fit(problem, placement.topology(problem.shortest)), held, progress, 0.1)
     else:
-        crew = Crew(problem, progress.part(0, 0.15))
-        tree = search(crew, EFFORTS["quick"], settings.seed or 0, lambda best: None, None).tree
-        start = Fit(crew.problem, tree)
-        del crew  # its engines are as large as those to come
+        start = first_fit(problem, "quick", settings.seed or 0, progress.part(0, 0.15))
     branches = branch_count(placement.tree) if placement else 2 * len(names) - 3
     chosen = with_chosen_models(setup, start, held, branches, progress.part(0.15, 0.97))
     if progress.stopping and not chosen.table:
         raise Stopped
     stopped, final = progress.stopping, refitted(chosen, held, progress)
     topology = twins.restored(final.tree, problem.shortest)
-    shown = placement.with_lengths(topology) if placement else to_tree(topology.back, names, topology.length)
+    shown = placement.with_lengths(topology) if placement else balanced(to_tree(topology.back, names, topology.length))
     whole = replace(final.problem, patterns=setup.problem().patterns)
     result = fitted_result("Model selection", setup, whole, topology, shown, final.table)
     return replace(result, values={"best": result.values["model"], **result.values}, stopped_early=stopped)

@@ -1,19 +1,20 @@
 """What a fitted tree and model say, as the values, arrays and summary of a result."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from phylogui.analysis.likelihood.setup import Setup
 from phylogui.analysis.result import Result
+from phylogui.analysis.settings import Settings
 from phylogui.data.tree import Tree
+from phylogui.formats.nexus.charsets import columns_text
 from phylogui.methods.likelihood.exact import site_values
 from phylogui.methods.likelihood.layout import LONGEST_BRANCH
 from phylogui.methods.likelihood.problem import Problem
 from phylogui.methods.likelihood.selection import information_scores
 from phylogui.methods.topology import Topology
-from phylogui.models.partition_text import column_text
 from phylogui.runtime.errors import listed
 
 Row = dict[str, Any]
@@ -36,7 +37,7 @@ def fitted_result(
         "model": ", ".join(entry["model"] for entry in entries),
         "fitted": ", ".join(entry["fitted"] for entry in entries),
         "tree_length": float(np.nansum(tree.length[1:])),
-        "length_unit": f"substitutions per {'codon' if all(p.sites.kind == 'codon' for p in parts) else 'site'}",
+        "length_unit": length_unit(setup),
         "parameters": parameters,
         **information_scores(value, parameters, problem.sites),
         "partitions": entries,
@@ -53,7 +54,13 @@ def fitted_result(
         "column_rates": column_rates,
     }
     name = values["model"] if len(parts) == 1 else f"{len(parts)} partitions"
-    return Result(setup.settings, f"{title}, {name}", tree, (), values, arrays, tuple(_summary(values, tree)))
+    return Result(
+        cast(Settings, setup.settings), f"{title}, {name}", tree, (), values, arrays, tuple(_summary(values, tree))
+    )
+
+
+def length_unit(setup: Setup) -> str:
+    return f"substitutions per {'codon' if all(part.sites.kind == 'codon' for part in setup.parts) else 'site'}"
 
 
 def branch_count(tree: Tree) -> int:
@@ -67,7 +74,7 @@ def _partition_of_site(problem: Problem) -> np.ndarray:
 
 def _partition_entries(setup: Setup, problem: Problem, values: np.ndarray) -> Iterator[Row]:
     for part, model, speed, value in zip(setup.parts, problem.models, problem.speeds, values, strict=True):
-        facts = {"columns": column_text(part.columns), "sites": len(part.site_columns), "log_likelihood": float(value)}
+        facts = {"columns": columns_text(part.columns), "sites": len(part.site_columns), "log_likelihood": float(value)}
         yield {**model.describe(), "name": part.name, "model": model.name, "rate": float(speed), **facts}
 
 
@@ -82,7 +89,7 @@ def _summary(values: Row, tree: Tree) -> Iterator[str]:
         details = [f"{label} {entry[key]:.3g}" for key, label in named.items() if key in entry]
         yield "; ".join([f"{heading}: {entry['model']}{how}", *details])
     yield f"Tree length: {values['tree_length']:.4g} {values['length_unit']}"
-    yield f"BIC: {number(values['bic'], 2)}; AICc: {number(values['aicc'], 2)}; {values['parameters']:,} parameters"
+    yield f"BIC: {number(values['bic'], 2)}; AIC: {number(values['aic'], 2)}; {values['parameters']:,} parameters"
     if len(saturated := np.flatnonzero(np.isclose(tree.length, LONGEST_BRANCH, rtol=1e-3))):
         names = [min(tree.clade_names(node)) for node in saturated.tolist()]
         yield f"The branch to {listed(names)} is as long as is allowed: these sequences may be unrelated or misaligned."

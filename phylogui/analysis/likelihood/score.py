@@ -1,6 +1,6 @@
 """The likelihood of given trees, and the tests between them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -49,7 +49,7 @@ def _require_lengths(tree: Tree) -> None:
     if len(bad := np.flatnonzero(~(tree.length[1:] >= 0) | np.isinf(tree.length[1:])) + 1):
         fault = "has no length" if np.isnan(tree.length[bad[0]]) else f"has the length {tree.length[bad[0]]:g}"
         raise Refusal(
-            f"The tree's branch to '{tree.clade_names(bad[0])[0]}' {fault}. Have the lengths fitted (--optimize)."
+            f"The tree's branch to '{tree.clade_names(bad[0])[0]}' {fault}. Choose 'Fit the lengths' (--optimize)."
         )
 
 
@@ -73,18 +73,20 @@ def _compare(setup: Setup, first: Fit, placements: Sequence[Placement], progress
     result = fitted_result("Tree tests", setup, fits[best].problem, fits[best].tree, trees[best], first.table)
     groups = [np.flatnonzero(result.arrays["site_partitions"] == place) for place in range(len(setup.parts))]
     tests = tree_tests(sites, settings.replicates, settings.seed or 0, progress.part(0.7, 1), groups).rows()
-    tests = [{"tree": place + 1, **row} for place, row in enumerate(tests)]
+    tests = [{"tree": place + 1, **row, "verdict": _verdict(row, place == best)} for place, row in enumerate(tests)]
     return replace(
         result,
         trees=trees,
         values={**result.values, "best_tree": best + 1, "tests": tests},
         arrays={**result.arrays, "site_log_likelihoods": sites},
-        summary=(*_verdicts(tests, best), *result.summary),
+        summary=(*map(_sentence, tests), *result.summary),
     )
 
 
-def _verdicts(tests: Sequence[Row], best: int) -> Iterator[str]:
-    for place, row in enumerate(tests):
-        chances = f"AU p = {row['au']:.3f}, SH p = {row['sh']:.3f}, KH p = {row['kh']:.3f}"
-        verdict = "the most likely" if place == best else "rejected" if row["au"] < _SIGNIFICANT else "not rejected"
-        yield f"Tree {place + 1}: lnL {number(row['log_likelihood'], 2)}, {verdict} ({chances})"
+def _verdict(test: Row, is_best: bool) -> str:
+    return "most likely" if is_best else "rejected" if test["au"] < _SIGNIFICANT else "not rejected"
+
+
+def _sentence(test: Row) -> str:
+    chances = f"AU p = {test['au']:.3f}, SH p = {test['sh']:.3f}, KH p = {test['kh']:.3f}"
+    return f"Tree {test['tree']}: lnL {number(test['log_likelihood'], 2)}, {test['verdict']} ({chances})"

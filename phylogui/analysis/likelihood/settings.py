@@ -1,6 +1,6 @@
 """Settings of the likelihood analyses."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Protocol
 
 from phylogui.analysis.result import Result
 from phylogui.analysis.settings import Option, Settings, TreeSettings
@@ -42,6 +42,23 @@ _CRITERIA = {
 }
 
 
+class ModelOptions(Protocol):
+    """The settings of any analysis that has a substitution model."""
+
+    @property
+    def model(self) -> str: ...
+    @property
+    def genetic_code(self) -> int: ...
+    @property
+    def rate_matrix(self) -> str: ...
+    @property
+    def criterion(self) -> str: ...
+    @property
+    def partition_by(self) -> str: ...
+    @property
+    def partitions(self) -> str: ...
+
+
 def _models_text(settings: Any) -> str:
     return f"{settings.model} {settings.partitions}".upper()
 
@@ -71,6 +88,7 @@ PartitionBy = Annotated[
         advanced=True,
         choices=SCHEMES,
         allows=lambda scheme, data: isinstance(data, Alignment) and scheme_fits(scheme, data),
+        shown=lambda settings, _: not settings.partitions,
     ),
 ]
 Partitions = Annotated[
@@ -85,7 +103,7 @@ GeneticCode = Annotated[
     int,
     Option(
         "Genetic code",
-        "The NCBI number of the genetic code, for codon models.",
+        "For codon models; on the command line, the NCBI number.",
         shown=lambda settings, _: any(word in _models_text(settings) for word in ("GY", "MG", "CODON")),
         least=1,
     ),
@@ -106,7 +124,7 @@ def _alignment(data: Data) -> Alignment:
     return data
 
 
-def _forecast(settings: "LikelihoodTree | ModelChoice | LikelihoodScore", data: Data) -> str:
+def memory_forecast(settings: ModelOptions, data: Data) -> str:
     from phylogui.analysis.likelihood.forecast import memory_sentence
 
     try:
@@ -193,7 +211,7 @@ class LikelihoodTree(TreeSettings, frozen=True, kw_only=True, tag="likelihood-tr
         return TreeJob(self, _alignment(data), progress).run(earlier)
 
     def forecast(self, data: Data) -> str:
-        return _forecast(self, data)
+        return memory_forecast(self, data)
 
 
 class ModelChoice(Settings, frozen=True, kw_only=True, tag="model-choice"):
@@ -233,7 +251,7 @@ class ModelChoice(Settings, frozen=True, kw_only=True, tag="model-choice"):
         return choose_model(self, _alignment(data), progress)
 
     def forecast(self, data: Data) -> str:
-        return _forecast(self, data)
+        return memory_forecast(self, data)
 
 
 class LikelihoodScore(Settings, frozen=True, kw_only=True, tag="likelihood-score"):
@@ -266,7 +284,7 @@ class LikelihoodScore(Settings, frozen=True, kw_only=True, tag="likelihood-score
         return score(self, _alignment(data), progress)
 
     def forecast(self, data: Data) -> str:
-        return _forecast(self, data)
+        return memory_forecast(self, data)
 
 
 LikelihoodSettings = LikelihoodTree | ModelChoice | LikelihoodScore

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phylogui.analysis.likelihood.requests import Request, request_for
-from phylogui.analysis.likelihood.settings import AUTO, LikelihoodSettings, ModelChoice
+from phylogui.analysis.likelihood.settings import AUTO, ModelChoice, ModelOptions
 from phylogui.data.alignment import Alignment
+from phylogui.formats.nexus.charsets import columns_text
 from phylogui.methods.likelihood.problem import Patterns, Problem
 from phylogui.models.model import Model, bind
-from phylogui.models.partition_text import column_text
 from phylogui.models.partitions import REGION_BIAS, Partition, partitions_of
 from phylogui.models.sites import Sites, encode
 from phylogui.models.spec import ModelSpec, parse_model
@@ -32,7 +32,7 @@ class Part(NamedTuple):
 
 
 class Setup:
-    def __init__(self, settings: LikelihoodSettings, alignment: Alignment, progress: Progress) -> None:
+    def __init__(self, settings: ModelOptions, alignment: Alignment, progress: Progress) -> None:
         if alignment.taxon_count < 3:
             raise Refusal("Likelihood needs at least three sequences. For two, compute their distance.")
         self.settings, self.alignment = settings, alignment
@@ -62,7 +62,7 @@ class Setup:
         """The given model, or the one that a choice starts from."""
         spec = part.request.fixed or replace(part.request.matrices[0], variation="G", categories=4)
         if spec.ascertained and part.sites.constant.any():
-            columns = column_text(part.site_columns[part.sites.constant]).split()
+            columns = columns_text(part.site_columns[part.sites.constant]).split()
             raise Refusal(
                 f"+ASC is for data without constant columns, but {part.sites.constant.sum():,} here may be constant "
                 f"({' '.join(columns[:6])}{' and more' * (len(columns) > 6)}). Leave them out, or leave out +ASC."

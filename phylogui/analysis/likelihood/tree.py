@@ -73,6 +73,8 @@ class TreeJob:
         result = replace(result, values={**result.values, "finished_stages": finished}, stopped_early=finished < 2)
         job = SupportJob(self.settings, fit.problem, problem, topology, self.twins, self.constraint, self._stage(2))
         result = job.added_to(result)
+        if self.setup.chooses and not finished:
+            result = replace(result, summary=(*result.summary, "The choice of the model was cut short."))
         if result.stopped_early and not self.progress.stopping:
             result = replace(result, summary=(*result.summary, "The time limit cut this run short."))
         return result

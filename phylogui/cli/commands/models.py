@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
-    alignment, settings = read_alignment(arguments.file), settings_from(arguments, ModelChoice)
+    alignment, settings = read_alignment(arguments.file, progress), settings_from(arguments, ModelChoice)
     check_outputs(arguments, settings)
     with about(arguments.file):
         result = run(alignment, settings, progress)

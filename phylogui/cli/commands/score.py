@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
-    alignment, newick = read_alignment(arguments.file), "\n".join(map(newick_in, arguments.tree_files))
+    alignment, newick = read_alignment(arguments.file, progress), "\n".join(map(newick_in, arguments.tree_files))
     settings: Settings
     if arguments.model is None and not (arguments.partitions or arguments.optimize):
         settings = settings_from(arguments, ParsimonyScore, tree=newick)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phylogui.methods.topology import Topology, children, is_tip, tree_ports
+from phylogui.runtime.chance import scrambled
 from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import kernel
 
@@ -23,9 +24,7 @@ class Graft(NamedTuple):
 def _sum_keys(back: np.ndarray, ports: np.ndarray, keys: np.ndarray) -> None:
     for port in ports[::-1]:
         if is_tip(back, port):
-            mixed = np.uint64(port + 1) * np.uint64(0x9E3779B97F4A7C15)
-            mixed = (mixed ^ mixed >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
-            keys[port] = (mixed ^ mixed >> np.uint64(29)) * np.uint64(0x94D049BB133111EB)
+            keys[port] = scrambled(np.uint64(port + 1))
         else:
             left, right = children(back, wide(port))
             keys[port] = keys[left] ^ keys[right]

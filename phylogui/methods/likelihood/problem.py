@@ -42,6 +42,10 @@ class Patterns:
         shared = np.bitwise_and.reduce(self.state_masks[self.codes], axis=0)
         return (shared[:, None] >> np.arange(self.allowed.shape[1], dtype=shared.dtype) & 1).astype(float)
 
+    def with_unknown_row(self, row: int) -> "Patterns":
+        """With one more taxon, which says nothing. It can hold a root, which the engine's trees otherwise lack."""
+        return replace(self, codes=np.insert(self.codes, row, self.allowed.shape[1], axis=0))
+
     def take(self, patterns: slice | np.ndarray) -> "Patterns":
         """Some of the patterns, which no longer know their sites."""
         return Patterns(self.codes[:, patterns], self.allowed, self.weights[patterns], self.pattern_of_site[:0])

@@ -15,10 +15,13 @@ from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import inlined, step
 
 Lengths = tuple[float, float, float]  # to the moved subtree, towards where it came from, and to the target
+# The two ends of a branch, for the node's first and second sibling port. Then the lengths to the moved subtree and to
+# those ends, and that of the branch which the node leaves behind.
+Place = tuple[int, int, tuple[float, float, float, float]]
 
 
 @inlined
-def _toward_focus(engine: Engine, port: int) -> tuple[int, int]:
+def toward_focus(engine: Engine, port: int) -> tuple[int, int]:
     """The next larger subtree on the way to the moving node, and the other subtree in it."""
     one, other = siblings(wide(engine.back[port]))
     return (one, wide(engine.back[other])) if engine.valid[one] else (other, wide(engine.back[one]))
@@ -33,18 +36,18 @@ def walk_to(engine: Engine, port: int, target: int, distance: int, walked: np.nd
     spare, path = len(engine.back) // 3, walked[1]
     path[distance] = target
     for depth in range(distance, 0, -1):
-        path[depth - 1] = _toward_focus(engine, path[depth])[0]
+        path[depth - 1] = toward_focus(engine, path[depth])[0]
     for depth in range(distance):
         if walked[0, depth] == path[depth]:
             continue
         if depth:
-            side = spare + depth - 1, _toward_focus(engine, path[depth])[1] // 3
+            side = spare + depth - 1, toward_focus(engine, path[depth])[1] // 3
         else:
             left, right = children(engine.back, port)
             side = (left + right - path[0]) // 3, ONES + 0 * port
         propagate(engine.memory, engine.parts, spare + depth, side, engine.length[path[depth]])
         walked[0, depth] = path[depth]
-    return spare + distance - 1, _toward_focus(engine, target)[1] // 3
+    return spare + distance - 1, toward_focus(engine, target)[1] // 3
 
 
 @step
@@ -72,27 +75,32 @@ def try_target(
 
 
 @step
+def place_of(engine: Engine, port: int, target: int) -> Place:
+    """Where the node is now, for `reattach` to bring it back from `target`."""
+    (left, right), length = children(engine.back, port), engine.length
+    return left, right, (length[port], length[left], length[right], length[target])
+
+
+@step
+def reattach(engine: Engine, port: int, place: Place) -> None:
+    one, other, lengths = place
+    (first, second), (left, right) = siblings(port), children(engine.back, port)
+    link(engine, left, right, lengths[3])
+    link(engine, port, engine.back[port], lengths[0])
+    link(engine, first, one, lengths[1])
+    link(engine, second, other, lengths[2])
+    for branch in left, port, first, second:
+        changed(engine, branch)
+
+
+@step
 def move_if_better(engine: Engine, port: int, target: int, lengths: Lengths, wanted: float) -> bool:
     """Make the move, fit the four branches that it makes, and take it back unless it reaches the `wanted` value."""
-    back, length = engine.back, engine.length
-    (one, other), (left, right) = siblings(port), children(back, port)
-    subtree, beyond = wide(back[port]), wide(back[target])
-    old = length[port], length[left], length[right], length[target]
-    link(engine, left, right, old[1] + old[2])
-    link(engine, port, subtree, lengths[0])
-    link(engine, other, beyond, lengths[1])
-    link(engine, one, target, lengths[2])
-    for branch in left, port, one, other:
-        changed(engine, branch)
-    value = 0.0
-    for branch in port, other, one, left:
+    old, (first, second), value = place_of(engine, port, target), siblings(port), 0.0
+    closed = old[2][1] + old[2][2]
+    reattach(engine, port, (target, wide(engine.back[target]), (lengths[0], lengths[2], lengths[1], closed)))
+    for branch in port, second, first, old[0]:
         value = fit_branch(engine, branch, 0.01)[0]
-    if value > wanted:
-        return True
-    link(engine, port, subtree, old[0])
-    link(engine, one, left, old[1])
-    link(engine, other, right, old[2])
-    link(engine, target, beyond, old[3])
-    for branch in target, port, one, other:
-        changed(engine, branch)
-    return False
+    if not value > wanted:
+        reattach(engine, port, old)
+    return value > wanted

@@ -132,7 +132,8 @@ class _Exploration:
             with self.crew.climber() as climber:
                 climber.load(self.best.tree, due=False)
                 self.best = max(self.best, _merged(climber, self.rivals, self.effort.reach), key=_value)
-        self.crew.progress.log(f"Search: {self.done:,} trials, the last {self.in_vain:,} without gain.")
+        if not self.crew.progress.stopping:
+            self.crew.progress.log(f"Search: {self.done:,} trials, the last {self.in_vain:,} without gain.")
         return self.best
 
     def _trials(self) -> Iterator[_Trial]:

@@ -91,10 +91,10 @@ class Selection:
     def best(self) -> Fitted:
         return min(self.fitted.values(), key=self.score, default=self.origin)
 
-    def run(self, matrices: Sequence[ModelSpec], exhaustive: bool) -> list[Fitted]:
+    def run(self, matrices: Sequence[ModelSpec], exhaustive: bool, free_rates: bool) -> list[Fitted]:
         """The candidates that were fitted, best first."""
         self.expected = len(matrices) * (8 if exhaustive else 1) + 14
-        variations = self._vary_rates(with_variation(matrices[0], self.origin.model.spec))
+        variations = self._vary_rates(with_variation(matrices[0], self.origin.model.spec), free_rates)
         if exhaustive:
             self._fit_all((with_variation(matrix, like.model.spec), like) for like in variations for matrix in matrices)
         elif variations:
@@ -104,12 +104,14 @@ class Selection:
             self._fit_all((with_variation(one.model.spec, like.model.spec), like) for one, like in crossed)
         return sorted(self.fitted.values(), key=self.score)
 
-    def _vary_rates(self, spec: ModelSpec) -> list[Fitted]:
+    def _vary_rates(self, spec: ModelSpec, free_rates: bool) -> list[Fitted]:
         plain = replace(spec, invariant=False, variation="", categories=1)
         shapes = [replace(plain, variation="G", categories=4), plain]
         if not spec.ascertained:
             shapes += [replace(shape, invariant=True) for shape in shapes]
-        free = [replace(plain, variation="R", categories=count) for count in range(2, _MOST_FREE_RATES + 1)]
+        free = [
+            replace(plain, variation="R", categories=count) for count in range(2, _MOST_FREE_RATES + 1) if free_rates
+        ]
         self._fit_all((shape, self.origin) for shape in (*shapes, *free[:2]))
         for fewer, last, more in zip(free, free[1:], free[2:], strict=False):
             if last not in self.fitted or self.score(self.fitted[last]) > self.score(self.fitted[fewer]):

@@ -13,6 +13,7 @@ from phylogui.methods.topology import (
     siblings,
     stale_subtrees,
 )
+from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import inlined, kernel, step
 from phylogui.runtime.simd import WORDS, Pointer, Vector, at, bit_count, filled, load, store, without
 
@@ -94,14 +95,14 @@ def _recompute(fitch: Fitch, back: np.ndarray, port: int) -> None:
 @inlined
 def refresh(fitch: Fitch, back: np.ndarray, port: int) -> None:
     if not fitch.valid[port]:
-        _recompute(fitch, back, np.int64(port))
+        _recompute(fitch, back, wide(port))
 
 
 @step
 def relinked(fitch: Fitch, back: np.ndarray, port: int) -> None:
     """Call this for each branch that a move has made."""
     invalidate_beyond(back, fitch.valid, port, fitch.stack)
-    invalidate_beyond(back, fitch.valid, np.int64(back[port]), fitch.stack)
+    invalidate_beyond(back, fitch.valid, wide(back[port]), fitch.stack)
 
 
 @step
@@ -123,7 +124,7 @@ def tree_length(fitch: Fitch, back: np.ndarray) -> int:
 def current_cost(fitch: Fitch, back: np.ndarray, port: int) -> int:
     """The steps that the subtree `back[port]` adds where it now is."""
     left, right = children(back, port)
-    for subtree in left, right, np.int64(back[port]):
+    for subtree in left, right, wide(back[port]):
         refresh(fitch, back, subtree)
     return insertion_cost(fitch, left, right, back[port], UNLIMITED)
 

@@ -1,0 +1,1 @@
+"""Bayesian inference by Markov chain Monte Carlo, on the likelihood engine."""
