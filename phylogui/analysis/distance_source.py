@@ -32,7 +32,7 @@ class Source:
         """A new array, which the caller may use up."""
         if isinstance(self.data, DistanceMatrix):
             return self.data.values.copy()
-        assert self.recipe
+        assert self.recipe and isinstance(self.data, Alignment)
         progress.report(0, "Measuring distances")
         return distances(self.data, self.recipe, progress, errors)
 
@@ -72,6 +72,7 @@ def source_for(settings: DistanceSettings, data: Data, progress: Progress, trian
     if isinstance(data, DistanceMatrix):
         _require_usable(data, settings)
         return Source(data)
+    assert isinstance(data, Alignment)
     recipe = _recipe(settings, parse_measure(settings.model, data.kind))
     if recipe.measure.model_to_fit:
         from phylogui.analysis.distance_model import fitted
@@ -84,7 +85,7 @@ def source_of(result: Result, data: Data) -> Source:
     """The source that gave a result, without fitting anything again."""
     if isinstance(data, DistanceMatrix):
         return Source(data)
-    assert isinstance(result.settings, DistanceSettings)
+    assert isinstance(result.settings, DistanceSettings) and isinstance(data, Alignment)
     return _measuring(data, _recipe(result.settings, parse_measure(result.values["model"], data.kind)))
 
 

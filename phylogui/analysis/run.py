@@ -11,6 +11,7 @@ from phylogui.analysis.settings import Settings, TreeSettings, fields_of
 from phylogui.data.alignment import Alignment
 from phylogui.data.contents import Data
 from phylogui.data.soundness import require_sound
+from phylogui.data.tree import Tree
 from phylogui.data.tree_edits import balanced, rooted_on
 from phylogui.runtime.errors import Refusal, listed
 from phylogui.runtime.progress import Progress
@@ -31,7 +32,8 @@ def run(data: Data, settings: Settings, progress: Progress | None = None, earlie
 
 def _validate(data: Data, settings: Settings) -> None:
     if not settings.fits(data):
-        held = f"{data.kind} data" if isinstance(data, Alignment) else "a distance matrix"
+        other = "a tree alone" if isinstance(data, Tree) else "a distance matrix"
+        held = f"{data.kind} data" if isinstance(data, Alignment) else other
         raise Refusal(f"{settings.title} cannot use {held}. Choose another method.")
     if isinstance(data, Alignment):
         require_sound(data)

@@ -6,7 +6,7 @@ from phylogui.data.alignment import Alignment
 from phylogui.data.matrix import DistanceMatrix
 from phylogui.data.tree import Tree
 
-Data = Alignment | DistanceMatrix
+Data = Alignment | DistanceMatrix | Tree
 
 
 @dataclass(frozen=True)

@@ -76,6 +76,15 @@ class Tree:
     def tip_names(self) -> tuple[str, ...]:
         return tuple(self.labels[tip] for tip in self.tips.tolist())
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The taxa, as other data gives them."""
+        return self.tip_names
+
+    @property
+    def taxon_count(self) -> int:
+        return len(self.tips)
+
     @cached_property
     def end(self) -> np.ndarray:
         """One past the last node of each clade."""

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from phylogui.analysis.project.finish import finish
 from phylogui.analysis.project.model import Outcome, Queued
+from phylogui.analysis.result import Result
 from phylogui.analysis.settings import Settings
 from phylogui.analysis.warmup import Warmup
 from phylogui.data.contents import Data
@@ -14,6 +15,7 @@ from phylogui.data.tree import Tree
 from phylogui.gui.choices import name_of
 from phylogui.gui.document import Document, unused_name
 from phylogui.gui.jobs import Jobs
+from phylogui.gui.results.context import LiveResult
 from phylogui.gui.widgets.text import duration
 from phylogui.gui.workers import Failure, Task, notices
 from phylogui.runtime.progress import Progress
@@ -23,7 +25,7 @@ class Analyses(QObject):
     """An analysis is in the project from the moment it is asked for, so saving keeps those that have yet to run."""
 
     changed = Signal()
-    improved = Signal()  # `best_tree`
+    improved = Signal()  # `best_tree` or `live`
 
     def __init__(self, document: Document, jobs: Jobs, warmup: Warmup) -> None:
         super().__init__(document)
@@ -33,12 +35,13 @@ class Analyses(QObject):
         self.running: str | None = None
         self.waiting: list[str] = []
         self.best_tree: Tree | None = None
+        self.live: LiveResult | None = None
         document.changed.connect(self._forget_removed)
 
     def submit(self, settings: Settings, data: Data | None = None) -> None:
         """Analyse this data or else the current dataset, and list the result under that dataset."""
         home = self._document.home
-        data = data or (home.data if home else self._document.data)
+        data = data or self._document.subject
         assert data
         entry = Queued(name=name_of(settings), parent=home.id if home else None, data=data, settings=settings)
         self._document.add(entry, show=not self.running)
@@ -92,7 +95,10 @@ class Analyses(QObject):
     def _improve(self, value: object) -> None:
         if isinstance(value, Tree):
             self.best_tree = value
-            self.improved.emit()
+        elif isinstance(value, Result):
+            self.best_tree, self.live = value.tree, self.live or LiveResult(value)
+            self.live.update(value)
+        self.improved.emit()
 
     def _keep(self, entry: Queued | Outcome, outcome: Outcome) -> None:
         document = self._document
@@ -109,7 +115,7 @@ class Analyses(QObject):
         notices.failed.emit(replace(failure, message=f"{entry.name}: {failure.message}"))
 
     def _end(self, entry: Queued | Outcome) -> None:
-        self._task = self.running = self.best_tree = None
+        self._task = self.running = self.best_tree = self.live = None
         if isinstance(self._document.project.by_id.get(entry.id), Queued) and not self._is_halted:
             notices.said.emit(f"Ended without a result: {entry.name}")
             self._document.drop(entry.id)

@@ -123,13 +123,20 @@ class AnalysisPanel(QWidget):
                 self._chosen[self._key(method)] = values | {"seed": None}
                 self._choose_method(index)
 
+    def offer(self, kind: type[Settings], **values: Any) -> None:
+        """Turn to an analysis with these values, and the others as the user left them."""
+        for index, method in enumerate(self._methods):
+            if method.kind is kind:
+                self._chosen[self._key(method)] |= values
+                self._choose_method(index)
+                self.method_box.setFocus()
+
     def _key(self, method: Method) -> tuple[type[Settings], str]:
         """Choices are kept apart for each type of data, since a model for DNA is none for proteins."""
-        return method.kind, getattr(self._data, "kind", "distances")
+        return method.kind, getattr(self._data, "kind", type(self._data).__name__)
 
     def _follow_document(self) -> None:
-        home = self._document.home
-        data = home.data if home else self._document.data
+        data = self._document.subject
         if data is not self._data:
             self._data = data
             self._methods = methods_for(data) if data else []

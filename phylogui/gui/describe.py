@@ -6,12 +6,15 @@ from phylogui.analysis.project.model import Dataset, Entry, LoadedTrees, Outcome
 from phylogui.analysis.settings import Field
 from phylogui.data.alignment import Alignment
 from phylogui.data.contents import Data
+from phylogui.data.tree import Tree
 from phylogui.gui.widgets.text import counted
 
 _KINDS = {"dna": "nucleotide ", "protein": "protein "}
 
 
 def describe_data(data: Data) -> str:
+    if isinstance(data, Tree):
+        return f"a tree of {counted(len(data.tips), 'tip')}"
     if not isinstance(data, Alignment):
         return f"the distances between {counted(data.taxon_count, 'taxon', 'taxa')}"
     if data.kind in _KINDS:

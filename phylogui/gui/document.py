@@ -45,6 +45,14 @@ class Document(QObject):
         return self.home.data if self.home else None
 
     @property
+    def subject(self) -> Data | None:
+        """What a new analysis starts from: the dataset as it is now or, without one, the data or the one tree shown."""
+        if self.home:
+            return self.home.data
+        entry = self.current
+        return entry.trees[0] if isinstance(entry, LoadedTrees) and len(entry.trees) == 1 else self.data
+
+    @property
     def dataset(self) -> Dataset | None:
         """The dataset whose present data is shown, and which can therefore be edited."""
         return self.home if self.home and self.home.data is self.data else None

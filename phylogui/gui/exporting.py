@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from phylogui.data.alignment import Alignment
 from phylogui.data.contents import Contents
+from phylogui.data.tree import Tree
 from phylogui.formats.files import write_file
 from phylogui.gui.document import Document
 from phylogui.gui.tree_sets import tree_set
@@ -15,6 +16,8 @@ def export_data(window: QWidget, document: Document, plain_names: bool = False) 
     assert entry
     if isinstance(data, Alignment):
         _export(window, entry.name, "alignment", Contents(alignment=data), plain_names)
+    elif isinstance(data, Tree):
+        _export(window, entry.name, "trees", Contents(trees=(data,)), plain_names)
     else:
         _export(window, entry.name, "distances", Contents(matrix=data), plain_names)
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from phylogui.analysis.project.model import Dataset, LoadedTrees, Outcome, Project, Queued
 from phylogui.gui import exporting, help, theme
+from phylogui.gui.dating import offer_dating
 from phylogui.gui.preferences import recent_files
 from phylogui.gui.start_page import EXAMPLES, example_path
 from phylogui.gui.tree_sets import RULES, add_consensus, tree_set
@@ -69,6 +70,8 @@ class Menus:
             self._view.insertSeparator(first)
         self._tree.addActions(tree_view.tree_actions)
         self._tree.addSeparator()
+        self._add(self._tree, Command("&Date This Tree…", partial(offer_dating, window), "", lambda: tree_view.tree))
+        tree_view.tree_changed.connect(self.update)
         self._add(
             self._tree.addMenu("C&onsensus of These Trees"),
             *(

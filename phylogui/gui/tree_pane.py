@@ -80,10 +80,13 @@ class TreePane(QWidget):
         tree = live or (trees[self._place] if trees else None)
         self.stepper.setVisible(len(trees) > 1 and not live)
         self._strip.setVisible(len(trees) > 1 or bool(live))
-        self._caption.setText("The best tree so far" if live else self._about(entry, tree))
+        provisional = self._analyses.live if live else None
+        so_far = "The tree of the samples so far" if provisional else "The best tree so far"
+        self._caption.setText(so_far if live else self._about(entry, tree))
         self.setVisible(bool(tree))
         if tree is not self.view.tree:
-            self.view.set_tree(tree, entry.result.values.get("length_unit", "") if isinstance(entry, Outcome) else "")
+            result = getattr(provisional or entry, "result", None)
+            self.view.set_tree(tree, result.values.get("length_unit", "") if result else "")
         for action in self.view.tree_actions:  # the next improvement would undo the edit
             action.setEnabled(bool(tree) and not live)
 

@@ -10,13 +10,14 @@ from shiboken6 import delete
 from phylogui.analysis.project.model import Outcome, Queued
 from phylogui.analysis.settings import TreeSettings
 from phylogui.data.alignment import Alignment
+from phylogui.data.matrix import DistanceMatrix
 from phylogui.gui.alignment.view import AlignmentView
 from phylogui.gui.analyses import Analyses
 from phylogui.gui.describe import describe_data
 from phylogui.gui.document import Document
 from phylogui.gui.plugins import contributions
 from phylogui.gui.prepare.preparer import Preparer
-from phylogui.gui.results.context import DataContext, Page, ResultContext
+from phylogui.gui.results.context import DataContext, LiveResult, Page, ResultContext
 from phylogui.gui.results.summary import Summary
 from phylogui.gui.selection import Selection
 from phylogui.gui.tree_pane import TreePane
@@ -75,6 +76,7 @@ class Workspace(QWidget):
         self.tree_view.tree_changed.connect(self._show_alignment)
         document.changed.connect(self._follow_document)
         analyses.changed.connect(self._follow_document)
+        analyses.improved.connect(self._follow_run)
         self._follow_document()
 
     def show_page(self, title: str) -> QWidget | None:
@@ -89,10 +91,19 @@ class Workspace(QWidget):
         self.show_page("Alignment")
         self.preparer.search_bar.open()  # again, since it could not take the focus behind another tab
 
+    @property
+    def _live(self) -> LiveResult | None:
+        entry = self._document.current
+        return self._analyses.live if entry and entry.id == self._analyses.running else None
+
+    def _follow_run(self) -> None:
+        if self._live and self._live is not self._shown[2]:
+            self._follow_document()
+
     def _follow_document(self) -> None:
         document = self._document
         entry, data = document.current, document.data
-        shown = entry and entry.id, data, getattr(entry, "result", None)
+        shown = entry and entry.id, data, self._live or getattr(entry, "result", None)
         is_new = shown != self._shown
         if is_new:
             self._drop_pages()
@@ -139,6 +150,8 @@ class Workspace(QWidget):
             self.tabs.setTabVisible(0, isinstance(data, Alignment))
             self.tabs.setCurrentIndex(0 if isinstance(data, Alignment) else 1)
             is_about_pages = isinstance(entry, Outcome) and not isinstance(entry.result.settings, TreeSettings)
+            if self._live and not any(page.title == self._wanted_tab for page in own):
+                self._wanted_tab = own[0].title
             self.show_page(own[0].title if is_about_pages else self._wanted_tab)
         self._fill_tab()
 
@@ -157,10 +170,12 @@ class Workspace(QWidget):
             "analyse": lambda settings: QTimer.singleShot(0, self, lambda: self._analyses.submit(settings, data)),
         }
         general = _contributed("data_pages", DataContext(**shared))
+        if live := self._live:
+            return _contributed("pages", ResultContext(**shared, result=live.result, live=live)), general
         if isinstance(entry, Outcome):
             own = _contributed("pages", ResultContext(**shared, result=entry.result, show_tree=self.tree_pane.step_to))
             return [*own, Page("Summary", lambda: Summary(entry.result, data))], general
-        if general or isinstance(data, Alignment):
+        if general or not isinstance(data, DistanceMatrix):
             return [], general
         return [], [Page("Distances", lambda: label(f"This file holds {describe_data(data)}.", "hint"))]
 
@@ -178,7 +193,10 @@ class Workspace(QWidget):
         elif entry in document.project.unfinished():
             stopped = isinstance(entry, Outcome)
             message = "This run was stopped early, and a full one may find better." if stopped else "This has not run."
+            message = _caveat(entry) or message
             self.notice.tell(message, {"Resume" if stopped else "Run now": lambda: self._analyses.go_on_with(entry)})
+        elif caveat := _caveat(entry):
+            self.notice.tell(caveat)
         elif home and not document.dataset:
             self.notice.tell(
                 f"This result came from the data shown here. '{home.name}' has changed since, and new runs use that.",
@@ -186,6 +204,11 @@ class Workspace(QWidget):
             )
         else:
             self.notice.tell("")
+
+
+def _caveat(entry: Outcome | Queued) -> str:
+    is_unsettled = isinstance(entry, Outcome) and entry.result.values.get("converged") is False
+    return "Not converged: do not rely on this tree or its probabilities yet." if is_unsettled else ""
 
 
 def _contributed(name: str, context: DataContext) -> list[Page]:

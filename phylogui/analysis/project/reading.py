@@ -59,9 +59,11 @@ class ProjectReader:
             seconds=record.seconds,
         )
 
-    def _read_data(self, record: schema.AlignmentRecord | schema.MatrixRecord) -> Data:
+    def _read_data(self, record: schema.DataRecord) -> Data:
         if isinstance(record, schema.AlignmentRecord):
             return self._alignment(record)
+        if isinstance(record, schema.LoneTreeRecord):
+            return self._trees(record.tree)[0]
         values, taxa = self._array(record.values), len(record.names)
         _expect(values.shape == (taxa * (taxa - 1) // 2,), f"{record.values} does not hold a distance for each pair")
         return DistanceMatrix(record.names, values)

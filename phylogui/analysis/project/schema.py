@@ -38,6 +38,13 @@ class MatrixRecord(Record, tag="distances"):
     values: str
 
 
+class LoneTreeRecord(Record, tag="tree"):
+    tree: str
+
+
+DataRecord = AlignmentRecord | MatrixRecord | LoneTreeRecord
+
+
 class TreeRecord(Struct, forbid_unknown_fields=True):
     name: str
     rooted: bool
@@ -95,5 +102,5 @@ class Header(Struct):
 
 
 class Manifest(Header, forbid_unknown_fields=True):
-    data: dict[str, AlignmentRecord | MatrixRecord]
+    data: dict[str, DataRecord]
     entries: list[AnyEntryRecord]

@@ -24,7 +24,7 @@ class ProjectWriter:
         self._archive = archive
         self._numbers = count(1)
         self._keys: dict[Data, str] = {}
-        self._data: dict[str, schema.AlignmentRecord | schema.MatrixRecord] = {}
+        self._data: dict[str, schema.DataRecord] = {}
 
     def write(self, project: Project) -> None:
         entries = [self._entry(entry) for entry in project.entries]
@@ -70,6 +70,8 @@ class ProjectWriter:
             key = self._keys[data] = str(len(self._keys) + 1)
             if isinstance(data, Alignment):
                 self._data[key] = self._alignment(data)
+            elif isinstance(data, Tree):
+                self._data[key] = schema.LoneTreeRecord(tree=self._trees([data]))
             else:
                 self._data[key] = schema.MatrixRecord(names=data.names, values=self._array(data.values))
         return self._keys[data]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from phylogui.analysis.result import Result
@@ -25,6 +26,20 @@ class Page(NamedTuple):
     title: str
     build: Callable[[], QWidget]
     eager: bool = False
+
+
+class LiveResult(QObject):
+    """The latest of the provisional results that a running analysis shows."""
+
+    changed = Signal()
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result
+
+    def update(self, result: Result) -> None:
+        self.result = result
+        self.changed.emit()
 
 
 @dataclass(frozen=True)
@@ -49,3 +64,4 @@ class ResultContext(DataContext):
 
     result: Result
     show_tree: Callable[[int], None] = lambda index: None  # one of `result.trees`
+    live: LiveResult | None = None  # while the analysis runs

@@ -55,25 +55,30 @@ class Calibration(NamedTuple):
 
 def parse_calibrations(text: str, names: Sequence[str]) -> tuple[Calibration, ...]:
     """With the taxa spelled as in `names`. Lines about the same taxa are joined, and contradictions are refused."""
-    speller = Speller(names)
-    lines = [(number, line.strip()) for number, line in enumerate(tidied(text).split("\n"), 1)]
-    lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
+    if not (lines := calibration_lines(text)):
+        return ()
     if len(lines) > MAX_CALIBRATIONS:
         raise Refusal(f"There are more than {MAX_CALIBRATIONS:,} calibrations, which is the limit. Keep the best.")
-    found = []
+    found, speller = [], Speller(names)
     for number, line in lines:
         try:
             found.append(_calibration(line, speller))
         except Refusal as refusal:
             raise Refusal(f"Calibrations, line {number}: {refusal}") from None
-    return consistent(found, len(names))
+    return _consistent(found, len(names))
+
+
+def calibration_lines(text: str) -> list[tuple[int, str]]:
+    """With their numbers, and without blank lines and comments."""
+    lines = enumerate(map(str.strip, tidied(text).split("\n")), 1)
+    return [(number, line) for number, line in lines if line and not line.startswith("#")]
 
 
 def calibration_text(calibrations: Iterable[Calibration]) -> str:
-    return "\n".join(f"{', '.join(map(_quoted, each.taxa)) or ROOT} {ages_text(each)}" for each in calibrations)
+    return "\n".join(f"{', '.join(map(_quoted, each.taxa)) or ROOT} {_ages_text(each)}" for each in calibrations)
 
 
-def ages_text(calibration: Calibration) -> str:
+def _ages_text(calibration: Calibration) -> str:
     least, most = f"{calibration.least:.12g}", f"{calibration.most:.12g}"
     if math.isinf(calibration.most):
         return f">= {least}"
@@ -124,7 +129,7 @@ def _taxa(text: str, speller: Speller) -> tuple[str, ...]:
     return tuple(taxa)
 
 
-def consistent(calibrations: Iterable[Calibration], taxon_count: int) -> tuple[Calibration, ...]:
+def _consistent(calibrations: Iterable[Calibration], taxon_count: int) -> tuple[Calibration, ...]:
     """One for each set of taxa. Ages that no tree could have are refused."""
     joined: dict[frozenset[str], Calibration] = {}
     for each in calibrations:
