@@ -144,6 +144,7 @@ class MainWindow(QMainWindow):
         self.start_page.file_chosen.connect(lambda path: self.files.open([path]))
         self.panel.run_wanted.connect(self._run)
         self.document.edited.connect(self.problems.hide)
+        self.files.began.connect(self.problems.hide)
         self.document.changed.connect(self._follow_document)
         self.document.edited.connect(notices.said)
         self.analyses.changed.connect(lambda: self.status.set_queued(len(self.analyses.waiting)))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -36,6 +36,8 @@ class _SavedProject(NamedTuple):
 class Opening(QObject):
     """Sources are read one after another, so that they enter the project in the order given."""
 
+    began = Signal()
+
     def __init__(self, window: QWidget, document: Document, jobs: Jobs, saving: Saving) -> None:
         super().__init__(window)
         self._window, self._document, self._jobs, self._saving = window, document, jobs, saving
@@ -62,7 +64,8 @@ class Opening(QObject):
 
     def _queue(self, sources: Iterable[Source]) -> None:
         self._sources.extend(sources)
-        if not self._is_reading:
+        if self._sources and not self._is_reading:
+            self.began.emit()
             self._read_next()
 
     def _read_next(self) -> None:

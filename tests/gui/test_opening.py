@@ -37,6 +37,9 @@ def test_a_bad_file_is_named_and_the_others_still_open(user, tmp_path, text):
     assert "bad.fasta" in user.window.problems.message.text()
     assert "fault" not in user.window.problems.message.text()
     assert user.listed == ["toy"]
+    assert user.window.problems.isVisible()
+    drop(user, example_path("Five taxa"))
+    assert not user.window.problems.isVisible()
 
 
 def test_an_empty_clipboard_is_explained(user):
