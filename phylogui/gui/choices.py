@@ -20,7 +20,7 @@ class Method(NamedTuple):
     label: str
     help: str
     kind: type[Settings]
-    fixed: Mapping[str, str]
+    fixed: Mapping[str, Any]
 
     @property
     def builds_tree(self) -> bool:

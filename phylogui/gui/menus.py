@@ -157,7 +157,7 @@ class Menus:
             ),
             Command(
                 "Re&move from Project",
-                lambda: document.current and document.remove(document.current),
+                lambda: document.remove(document.current) if document.current else None,
                 Key.Delete,
                 lambda: document.current,
             ),

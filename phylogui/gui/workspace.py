@@ -7,13 +7,11 @@ from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 from shiboken6 import delete
 
-from phylogui.analysis.project.model import Outcome, Queued
+from phylogui.analysis.project.model import Dataset, Outcome, Queued
 from phylogui.analysis.settings import TreeSettings
 from phylogui.data.alignment import Alignment
-from phylogui.data.matrix import DistanceMatrix
 from phylogui.gui.alignment.view import AlignmentView
 from phylogui.gui.analyses import Analyses
-from phylogui.gui.describe import describe_data
 from phylogui.gui.document import Document
 from phylogui.gui.plugins import contributions
 from phylogui.gui.prepare.preparer import Preparer
@@ -23,7 +21,7 @@ from phylogui.gui.selection import Selection
 from phylogui.gui.tree_pane import TreePane
 from phylogui.gui.widgets.layout import stacked
 from phylogui.gui.widgets.notice import Notice
-from phylogui.gui.widgets.text import label, set_role
+from phylogui.gui.widgets.text import set_role
 
 
 class _Tab(QWidget):
@@ -52,6 +50,7 @@ class Workspace(QWidget):
         self._shown: tuple[object, ...] = ()
         self._rows: tuple[object, ...] = ()
         self._wanted_tab = ""
+        self._met: set[str] = set()
         self.tree_pane = TreePane(document, analyses, selection)
         self.tree_view = self.tree_pane.view
         self.alignment_view = AlignmentView(selection)
@@ -144,6 +143,9 @@ class Workspace(QWidget):
         entry, data = self._document.current, self._document.data
         self.tabs.setVisible(bool(data))
         own, general = self._pages()
+        if isinstance(entry, Dataset) and entry.id not in self._met:  # new data opens where its check is shown
+            self._met.add(entry.id)
+            self._wanted_tab = ""
         with QSignalBlocker(self.tabs):
             for page in (*own, *general):
                 self.tabs.addTab(_Tab(page), page.title.replace("&", "&&"))
@@ -175,9 +177,7 @@ class Workspace(QWidget):
         if isinstance(entry, Outcome):
             own = _contributed("pages", ResultContext(**shared, result=entry.result, show_tree=self.tree_pane.step_to))
             return [*own, Page("Summary", lambda: Summary(entry.result, data))], general
-        if general or not isinstance(data, DistanceMatrix):
-            return [], general
-        return [], [Page("Distances", lambda: label(f"This file holds {describe_data(data)}.", "hint"))]
+        return [], general
 
     def _fill_tab(self) -> None:
         if isinstance(tab := self.tabs.currentWidget(), _Tab):

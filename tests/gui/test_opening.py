@@ -83,3 +83,10 @@ def test_the_name_offered_for_an_export_is_not_that_of_the_original(user, tmp_pa
     user.wait()
     assert original.read_text() == text
     assert read_alignment(tmp_path / "genes_2.fasta").names == ("a", "b")
+
+
+def test_new_data_opens_on_its_alignment_whatever_tab_was_in_use(with_toy):
+    workspace = with_toy.window.workspace
+    assert workspace.show_page("Regions")
+    drop(with_toy, example_path("Primates"))
+    assert workspace.alignment_view.isVisible()

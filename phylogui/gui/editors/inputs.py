@@ -38,7 +38,10 @@ class SourceEditor(Editor):
 
     def display(self, value: Any, context: EditorContext) -> None:
         self._trees = context.trees if self.field.option.content == "tree" else {}
-        chosen = [self._titles.get(value, "As given")] if value else []
+        if value and value not in self._titles:  # it came with the settings of an earlier run
+            alike = (title for title, tree in self._trees.items() if value in (_as_text([tree]), to_newick(tree)))
+            self._titles[value] = next(alike, "As given")
+        chosen = [self._titles[value]] if value else []
         self.box.clear()
         self.box.addItems(["None", *dict.fromkeys([*self._trees, *chosen])])
         if len(self._trees) > 1 and self.field.name.endswith("trees"):
