@@ -8,7 +8,7 @@ import numpy as np
 from phylogui.analysis.given_trees import given_trees
 from phylogui.analysis.parsimony import ParsimonyScore, ParsimonySettings
 from phylogui.analysis.result import Result
-from phylogui.data.alignment import Alignment
+from phylogui.data.alignment import ORDERED, Alignment
 from phylogui.data.tree import Tree
 from phylogui.methods.parsimony.ancestors import fit_of, has_unresolved_nodes, histories
 from phylogui.methods.parsimony.changes import ancestral_sequences, changes_on, node_names
@@ -60,7 +60,7 @@ def _ordered_columns(alignment: Alignment, text: str) -> np.ndarray:
     for alphabet, columns in alignment.typed_columns():
         can_be[columns] = alphabet.kind == "standard"
     if not text:
-        chosen[alignment.charsets.get("ordered", [])] = True
+        chosen[alignment.charsets.get(ORDERED, [])] = True
     if text.lower() in ("", "none"):
         return chosen & can_be
     if not can_be.any():

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import msgspec
 
+from phylogui.analysis.cautions import cautions
 from phylogui.analysis.result import Result
 from phylogui.analysis.settings import Settings, TreeSettings, fields_of
 from phylogui.data.alignment import Alignment
@@ -23,9 +24,14 @@ def run(data: Data, settings: Settings, progress: Progress | None = None, earlie
     _validate(data, settings)
     if settings.seed is None:
         settings = msgspec.structs.replace(settings, seed=secrets.randbelow(1_000_000))
+    doubts = list(cautions(data, settings, progress)) if isinstance(data, Alignment) else []
+    for doubt in doubts:
+        progress.log(doubt)
     started = time.perf_counter()
     result = settings.resume(data, progress, earlier) if earlier else settings.perform(data, progress)
     result = _rooted(result, progress)
+    if doubts:
+        result = replace(result, summary=(*result.summary, *doubts), values={**result.values, "cautions": doubts})
     seconds = time.perf_counter() - started + (earlier.seconds if earlier else 0)
     return replace(result, log=tuple(progress.lines), seconds=seconds)
 

@@ -12,6 +12,8 @@ from phylogui.runtime.errors import Refusal, listed
 
 Indices = Sequence[int] | np.ndarray
 
+MARKS = ORDERED, EXCLUDED = "ordered", "excluded"  # charsets that say how to treat columns, and are no genes
+
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
@@ -59,6 +61,10 @@ class Alignment:
             raise Refusal("This needs one type of data, but the alignment mixes several. Keep the columns of one type.")
         return self.alphabets[0]
 
+    @property
+    def genes(self) -> dict[str, np.ndarray]:
+        return {name: columns for name, columns in self.charsets.items() if name not in MARKS}
+
     def typed_columns(self) -> Iterator[tuple[Alphabet, slice | np.ndarray]]:
         """Each alphabet, with an index for its columns."""
         for number, alphabet in enumerate(self.alphabets):
@@ -97,6 +103,17 @@ class Alignment:
         used, renumbered = np.unique(self.column_alphabets[columns], return_inverse=True)
         alphabets = tuple(self.alphabets[number] for number in used) or self.alphabets[:1]
         return replace(taken, alphabets=alphabets, column_alphabets=renumbered if len(used) > 1 else None)
+
+
+def joined_marks(parts: Iterable[Alignment]) -> dict[str, np.ndarray]:
+    """The marked columns of alignments that are put side by side."""
+    marks: dict[str, np.ndarray] = {}
+    start = 0
+    for part in parts:
+        for name in filter(part.charsets.__contains__, MARKS):
+            marks[name] = np.concatenate([marks.get(name, np.zeros(0, np.intp)), part.charsets[name] + start])
+        start += part.column_count
+    return marks
 
 
 def repeated(names: Iterable[str]) -> list[str]:

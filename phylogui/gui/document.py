@@ -10,6 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from phylogui.analysis.project.model import Dataset, Entry, LoadedTrees, Outcome, Project, Queued
 from phylogui.data.contents import Data
 from phylogui.data.tree import Tree
+from phylogui.gui.versions import versions
 
 
 class Document(QObject):
@@ -123,14 +124,15 @@ def unused_name(name: str, taken: Container[str]) -> str:
 class _Edit(QUndoCommand):
     def __init__(self, document: Document, before: Entry, after: Entry, action: str) -> None:
         super().__init__(action.replace("&", "&&"))
-        self._document, self._before, self._after, self._action = document, before, after, action
+        self._document, self._action = document, action
+        self._before, self._after = versions(before, after)
 
     def redo(self) -> None:
-        self._document.add(self._after)
+        self._document.add(self._after(self._document.project))
         self._document.edited.emit(self._action)
 
     def undo(self) -> None:
-        self._document.add(self._before)
+        self._document.add(self._before(self._document.project))
         self._document.edited.emit(f"Undid: {self._action}")
 
 

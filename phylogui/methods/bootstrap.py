@@ -56,7 +56,7 @@ def resampling_units(alignment: Alignment, by_charset: bool = False, codons: boo
         )
     units = np.arange(alignment.column_count).reshape(-1, width)
     group = np.zeros(len(units), int) if alignment.column_alphabets is None else alignment.column_alphabets.astype(int)
-    for members in alignment.charsets.values() if by_charset else ():
+    for members in alignment.genes.values() if by_charset else ():
         group = np.unique(2 * group + np.isin(units[:, 0], members), return_inverse=True)[1]
     return [units[group == number] for number in np.unique(group)]
 

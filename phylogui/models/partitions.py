@@ -47,18 +47,18 @@ def partitions_of(alignment: Alignment, scheme: str = "none", text: str = "") ->
 
 def scheme_fits(scheme: str, alignment: Alignment) -> bool:
     has_bases = any(alphabet.kind == "dna" for alphabet in alignment.alphabets)
-    return (bool(alignment.charsets) or "genes" not in scheme) and (has_bases or "positions" not in scheme)
+    return (bool(alignment.genes) or "genes" not in scheme) and (has_bases or "positions" not in scheme)
 
 
 def scheme_entries(alignment: Alignment, scheme: str) -> list[Entry]:
     """They overlap if the alignment's character sets do."""
-    if "genes" in scheme and not alignment.charsets:
+    if "genes" in scheme and not alignment.genes:
         raise Refusal("The alignment names no genes (NEXUS charsets). Give their columns in a partition file.")
     if not scheme_fits(scheme, alignment):
         raise Refusal("Only nucleotides have codon positions. Choose another way to partition.")
     entries = [Entry("", np.arange(alignment.column_count))]
     if "genes" in scheme:
-        entries = with_other_columns([Entry(*charset) for charset in alignment.charsets.items()], alignment)
+        entries = with_other_columns([Entry(*charset) for charset in alignment.genes.items()], alignment)
     elif scheme == "regions":
         unstable = find_regions(alignment, gaps_as_missing=True).unstable  # as the likelihood reads them
         entries = [Entry("stable", np.flatnonzero(~unstable)), Entry("unstable", np.flatnonzero(unstable))]
@@ -113,18 +113,18 @@ def checked(entries: Sequence[Entry], alignment: Alignment) -> tuple[Partition, 
         first, second, *_ = (entry for entry in entries if column in entry.columns)
         raise Refusal(
             f"The partitions '{first.name}' and '{second.name}' share "
-            f"{_columns_named(np.intersect1d(first.columns, second.columns))}. Give each column to one partition, in "
+            f"{columns_named(np.intersect1d(first.columns, second.columns))}. Give each column to one partition, in "
             "the partition editor or a partition file."
         )
     if not uses.all():
         raise Refusal(
-            f"No partition has {_columns_named(np.flatnonzero(uses == 0))}. Give every column a partition, or leave "
+            f"No partition has {columns_named(np.flatnonzero(uses == 0))}. Give every column a partition, or leave "
             "those columns out of the alignment."
         )
     return tuple(_partition(entry, alignment) for entry in entries)
 
 
-def _columns_named(columns: np.ndarray) -> str:
+def columns_named(columns: np.ndarray) -> str:
     words = columns_text(columns).split()
     return f"column{'s' * (len(columns) > 1)} {' '.join(words[:6])}{' and more' * (len(words) > 6)}"
 

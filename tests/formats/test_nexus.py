@@ -1,4 +1,6 @@
-from phylogui.formats.files import read_pasted
+import pytest
+
+from phylogui.formats.files import read_file, read_pasted, write_file
 
 
 def nexus(form, rows, more=""):
@@ -96,3 +98,44 @@ def test_no_tree_is_lost_with_its_semicolon():
         ("y", ("", "b", "a")),
         ("z", ("", "a", "c")),
     ]
+
+
+@pytest.mark.parametrize(
+    ("commands", "sets"),
+    [
+        ("begin assumptions; TYPESET * UNTITLED = unord: 1 - 2 6, ord: 3-5;", {"ordered": [3, 4, 5]}),
+        ("begin assumptions; typeset other = ord: 1; exset spare = 2;", {}),
+        ("begin assumptions; typeset * t = unord: 1-4; options deftype=ORD;", {"ordered": [5, 6]}),
+        ("begin assumptions; typeset * t (vector) = ord unord ord unord unord unord;", {"ordered": [1, 3]}),
+        ("begin assumptions; exset * t (vector) = 010 001;", {"excluded": [2, 6]}),
+        ("begin mrbayes; ctype ordered: 1 3; exclude 4-6; include 5;", {"ordered": [1, 3], "excluded": [4, 6]}),
+        ("begin paup; ord all; unord 2-.; exclude 1; exclude 2 /only;", {"ordered": [1], "excluded": [2]}),
+        ("begin paup; typeset t = ord: 2; exset x = 3; assume typeset=t exset=x;", {"ordered": [2], "excluded": [3]}),
+    ],
+)
+def test_ordered_and_excluded_characters_are_kept(commands, sets, tmp_path):
+    contents = nexus('symbols="012"', ["012012", "210210"], commands + " end;")
+    assert sets_of(contents.alignment) == sets
+    assert len(contents.remarks) == len(sets)
+    assert not contents.alignment.genes
+    write_file(tmp_path / "again.nex", contents)
+    assert sets_of(read_file(tmp_path / "again.nex").alignment) == sets
+    assert ("typeset *" in (tmp_path / "again.nex").read_text()) == ("ordered" in sets)
+
+
+@pytest.mark.parametrize(
+    ("command", "remark"),
+    [
+        ("wtset * w = 1: 1-3, 2: 4-6", "weights"),
+        ("wtset * w (vector) = 1 1 1 1 0.5 1", "weights"),
+        ("weights 5: 1", "weights"),
+        ("typeset * t = dollo.up: 1", "dollo.up"),
+        ("options gapmode=newstate", "gap"),
+        ("delete t1", "t1"),
+        ("exclude uninf", "uninf"),
+        ("wtset * w = 1: 1-6; options deftype=unord polytcount=minsteps", ""),
+    ],
+)
+def test_an_assumption_that_is_not_applied_is_named(command, remark):
+    remarks = nexus('symbols="012"', ["012012", "210210"], f"begin paup; {command}; end;").remarks
+    assert [remark in line for line in remarks] == [True] * bool(remark)

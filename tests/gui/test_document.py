@@ -1,3 +1,4 @@
+import weakref
 from dataclasses import replace
 
 import pytest
@@ -6,6 +7,7 @@ from phylogui.analysis.project.model import Dataset, Outcome
 from phylogui.analysis.result import Result
 from phylogui.data.alignment import Alignment
 from phylogui.gui.document import Document
+from phylogui.methods.prepare.cells import with_cell
 from tests.gui.stand_ins import Puppet
 
 DATA = Alignment.from_rows("abc", ["ACGT", "ACGA", "TCGA"])
@@ -65,3 +67,22 @@ def test_a_removed_dataset_comes_back_in_its_place_with_its_results(document):
     document.undo_stack.undo()
     assert names(document) == ["data", "result", "second", "later"]
     assert document.current is first
+
+
+def test_undo_holds_no_alignment_for_each_corrected_cell(document):
+    versions = []
+    for column in range(4):
+        document.edit(replace(document.current, data=with_cell(document.data, 1, column, "N")), "Correct a cell")
+        versions.append(weakref.ref(document.data.cells))
+        if column == 1:
+            add_result(document)
+            analysed = document.data
+            document.show(document.home.id)
+    assert [version() is not None for version in versions] == [False, True, False, True]
+    for expected in (b"NNNA", b"NNGA", b"NCGA", b"ACGA"):
+        document.undo_stack.undo()
+        assert document.data.sequence(1) == expected
+        assert (document.data is analysed) == (expected == b"NNGA")
+    assert document.data is DATA
+    document.undo_stack.setIndex(4)
+    assert [document.data.sequence(row) for row in range(3)] == [b"ACGT", b"NNNN", b"TCGA"]

@@ -55,7 +55,13 @@ def fitted_result(
     }
     name = values["model"] if len(parts) == 1 else f"{len(parts)} partitions"
     return Result(
-        cast(Settings, setup.settings), f"{title}, {name}", tree, (), values, arrays, tuple(_summary(values, tree))
+        cast(Settings, setup.settings),
+        f"{title}, {name}",
+        tree,
+        (),
+        values,
+        arrays,
+        (*_summary(values, tree), *setup.remarks),
     )
 
 
@@ -90,6 +96,16 @@ def _summary(values: Row, tree: Tree) -> Iterator[str]:
         yield "; ".join([f"{heading}: {entry['model']}{how}", *details])
     yield f"Tree length: {values['tree_length']:.4g} {values['length_unit']}"
     yield f"BIC: {number(values['bic'], 2)}; AIC: {number(values['aic'], 2)}; {values['parameters']:,} parameters"
-    if len(saturated := np.flatnonzero(np.isclose(tree.length, LONGEST_BRANCH, rtol=1e-3))):
-        names = [min(tree.clade_names(node)) for node in saturated.tolist()]
-        yield f"The branch to {listed(names)} is as long as is allowed: these sequences may be unrelated or misaligned."
+    if len(saturated := np.flatnonzero(tree.length[1:] > 0.999 * LONGEST_BRANCH) + 1):
+        yield _overlong(tree, saturated)
+
+
+def _overlong(tree: Tree, nodes: np.ndarray) -> str:
+    if tree.length[nodes].max() > 2 * LONGEST_BRANCH:  # which no fit gives
+        return "These lengths are too long to be substitutions per site. Choose 'Fit the lengths' (--optimize)."
+    clades = (tree.clade_names(node) for node in nodes[:3].tolist())
+    ends = ", ".join(f"the clade of {listed(names, 2)}" if names[1:] else listed(names) for names in clades)
+    more = f", and {len(nodes) - 3:,} more" if len(nodes) > 3 else ""
+    return (
+        f"The longest length allowed was reached on the branch to {ends}{more}: check for unrelated or misaligned data."
+    )

@@ -1,7 +1,8 @@
 """From an alignment and the settings to a likelihood problem, with everything checked before any work starts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,13 +10,13 @@ import numpy as np
 from phylogui.analysis.likelihood.requests import Request, request_for
 from phylogui.analysis.likelihood.settings import AUTO, ModelChoice, ModelOptions
 from phylogui.data.alignment import Alignment
-from phylogui.formats.nexus.charsets import columns_text
+from phylogui.data.soundness import blank_codes
 from phylogui.methods.likelihood.problem import Patterns, Problem
 from phylogui.models.model import Model, bind
-from phylogui.models.partitions import REGION_BIAS, Partition, partitions_of
+from phylogui.models.partitions import REGION_BIAS, Partition, columns_named, partitions_of
 from phylogui.models.sites import Sites, encode
 from phylogui.models.spec import ModelSpec, parse_model
-from phylogui.runtime.errors import Refusal
+from phylogui.runtime.errors import Refusal, listed
 from phylogui.runtime.progress import Progress
 
 
@@ -46,6 +47,23 @@ class Setup:
     def chooses(self) -> bool:
         return any(part.request.matrices for part in self.parts)
 
+    @property
+    def remarks(self) -> Iterator[str]:
+        """What the reader of a result should know about its data."""
+        if len(self.parts) > 1 and (thin := [part.name for part in self.parts if self._lacks_pairs(part)]):
+            yield f"Fewer than two sequences have data in {listed(thin)}, so the rate and model there mean nothing."
+        for part, model in zip(self.parts, self.models, strict=True):
+            if part.sites.kind == "standard" and not model.spec.ascertained and part.sites.constant.any():
+                yield (
+                    f"The characters in {_constant_columns(part)} may be constant, so the model lacks +ASC. If only "
+                    "variable characters were recorded, leave these out; otherwise the branches come out too long."
+                )
+
+    def _lacks_pairs(self, part: Part) -> bool:
+        blank = blank_codes(self.alignment.alphabet_at(part.columns[0]))
+        rows_with_data = (True for cells in self.alignment.cells if not blank[cells[part.columns]].all())
+        return len(list(islice(rows_with_data, 2))) < 2
+
     def _part(self, partition: Partition, all_of_them: Sequence[Partition]) -> Part:
         settings, choosing = self.settings, isinstance(self.settings, ModelChoice)
         request = request_for(partition.model or settings.model, partition.kind, choosing and not partition.model)
@@ -62,10 +80,9 @@ class Setup:
         """The given model, or the one that a choice starts from."""
         spec = part.request.fixed or replace(part.request.matrices[0], variation="G", categories=4)
         if spec.ascertained and part.sites.constant.any():
-            columns = columns_text(part.site_columns[part.sites.constant]).split()
             raise Refusal(
                 f"+ASC is for data without constant columns, but {part.sites.constant.sum():,} here may be constant "
-                f"({' '.join(columns[:6])}{' and more' * (len(columns) > 6)}). Leave them out, or leave out +ASC."
+                f"({_constant_columns(part)}). Leave them out, or leave out +ASC."
             )
         if not any(other.sites.constant.any() for other in self.parts if other.sites.kind == part.sites.kind):
             spec = self._for_variable_columns(spec, part, progress)
@@ -91,6 +108,10 @@ class Setup:
             free = bind(part.request.fixed or parse_model(entry["model"]), part.sites, self.settings.rate_matrix)
             models.append(free.started_from(bind(fitted, part.sites, self.settings.rate_matrix)))
         return tuple(models), np.array([entry["rate"] for entry in values["partitions"]])
+
+
+def _constant_columns(part: Part) -> str:
+    return columns_named(part.site_columns[part.sites.constant])
 
 
 def _suits(request: Request, partition: Partition) -> bool:

@@ -64,6 +64,7 @@ class SupportJob:
             zip(split_keys(to_tree(self.topology.back, self.twins.all_names))[1:].tolist(), values, strict=True)
         )
         support = np.array([of_split.get(key, np.nan) for key in split_keys(result.tree).tolist()])
+        support = support.round(3 if kind == "abayes" else 1)
         support[~inner_branches(result.tree)] = np.nan
         counted = {} if kind == "abayes" else {"replicates": self._replicates}
         return replace(result, tree=result.tree.with_support(kind, support), values={**result.values, **counted})

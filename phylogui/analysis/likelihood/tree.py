@@ -1,6 +1,7 @@
 """A likelihood tree from start to end: the model, the search, the support."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -73,11 +74,19 @@ class TreeJob:
         result = replace(result, values={**result.values, "finished_stages": finished}, stopped_early=finished < 2)
         job = SupportJob(self.settings, fit.problem, problem, topology, self.twins, self.constraint, self._stage(2))
         result = job.added_to(result)
+        result = replace(result, summary=(*result.summary, *self._restrictions()))
         if self.setup.chooses and not finished:
             result = replace(result, summary=(*result.summary, "The choice of the model was cut short."))
         if result.stopped_early and not self.progress.stopping:
             result = replace(result, summary=(*result.summary, "The time limit cut this run short."))
         return result
+
+    def _restrictions(self) -> Iterator[str]:
+        if self.placement:
+            yield "The topology is the given one; no other was searched for."
+        elif self.constraint is not None:
+            forced = " The support of the groups that it forces is no evidence." * (self.settings.support != "none")
+            yield f"The search was held to a constraint.{forced}"
 
     def _beginning(self, earlier: Result | None) -> Fit:
         """The tree is empty if the search is to make its own."""

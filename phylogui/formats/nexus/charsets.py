@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -73,6 +74,31 @@ def _runs(numbers: list[int]) -> Iterator[str]:
         start = stop
 
 
+class Definition(NamedTuple):
+    name: str
+    body: str
+    is_default: bool
+    is_vector: bool
+
+
+def definition_in(command: Command) -> Definition | None:
+    """From a command of the form `* name (options) = body`."""
+    found = _DEFINITION.match(command.text)
+    return found and Definition(unquoted(found[2]), found[4], bool(found[1]), "vector" in (found[3] or "").lower())
+
+
+def parts_in(body: str) -> Iterator[tuple[str, str]]:
+    """The names and lists of `name: list, name: list`."""
+    position = 0
+    while part := _PART.match(body, position):
+        position = part.end()
+        yield unquoted(part[1].strip()), part[2]
+
+
+def flagged_columns(vector: str) -> str:
+    return " ".join(str(column) for column, flag in enumerate("".join(vector.split()), 1) if flag == "1")
+
+
 class Charsets:
     """The named sets of one matrix, in the order of their commands. A faulty set costs a remark, not the file."""
 
@@ -80,35 +106,28 @@ class Charsets:
         self.sets: dict[str, np.ndarray] = {}
         self._by_key: dict[str, np.ndarray] = {}
         self._labels = {nexus_key(label): column for label, column in labels.items()}
-        self._width, self._remarks, self._total = width, remarks, 0
+        self.width, self._remarks, self._total = width, remarks, 0
+
+    def columns(self, text: str) -> np.ndarray:
+        return columns_in(text, self.width, self._by_key, self._labels)
 
     def obey(self, command: Command) -> None:
-        if not (found := _DEFINITION.match(command.text)):
+        if not (found := definition_in(command)):
             return
-        is_default, name, options, body = found[1], unquoted(found[2]), (found[3] or "").lower(), found[4]
-        if "vector" in options:
-            if command.name == "charpartition":
-                return
-            body = " ".join(str(column) for column, flag in enumerate("".join(body.split()), 1) if flag == "1")
         if command.name == "charset":
-            self._define(name, body)
-        elif command.name == "charpartition":
-            self._define_parts(name, body)
-        elif is_default and body.strip():
-            self._define("excluded", body)
-            self._remarks.append("The file marks some columns as excluded. They were kept, as the set 'excluded'.")
+            self._define(found.name, flagged_columns(found.body) if found.is_vector else found.body)
+        elif not found.is_vector:
+            self._define_parts(found.name, found.body)
 
     def _define_parts(self, partition: str, body: str) -> None:
         """Parts that only refer to sets, as in IQ-TREE's list of models, add nothing."""
-        position = 0
-        while part := _PART.match(body, position):
-            name, position = unquoted(part[1].strip()), part.end()
-            if re.match(r"\s*\d+(?![\w.])", part[2]):
-                self._define(f"{partition}_{name}" if name.isdecimal() or name in self.sets else name, part[2])
+        for name, columns in parts_in(body):
+            if re.match(r"\s*\d+(?![\w.])", columns):
+                self._define(f"{partition}_{name}" if name.isdecimal() or name in self.sets else name, columns)
 
     def _define(self, name: str, body: str) -> None:
         try:
-            columns = columns_in(body, self._width, self._by_key, self._labels)
+            columns = self.columns(body)
         except Refusal as refusal:
             self._remarks.append(f"The set of columns '{name}' was left out. {refusal}")
             return

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from phylogui.data.alignment import Alignment
+from phylogui.data.alignment import EXCLUDED, ORDERED, Alignment, joined_marks
 from phylogui.data.contents import Contents
 from phylogui.formats.names import nexus_key
 from phylogui.formats.newick import QUOTED, TreeList, unquoted
+from phylogui.formats.nexus.assumptions import Assumptions, is_assumption
 from phylogui.formats.nexus.characters import alignment_in, character_labels, side_by_side
 from phylogui.formats.nexus.charsets import Charsets
 from phylogui.formats.nexus.distances import distances_in
@@ -17,12 +18,21 @@ from phylogui.formats.nexus.trees import add_trees
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
 
+_MARK_REMARKS = {
+    ORDERED: f"The file marks some characters as ordered. They are the set '{ORDERED}', which parsimony applies.",
+    EXCLUDED: f"The file marks some columns as excluded. They were kept, as the set '{EXCLUDED}'.",
+}
+
 
 @dataclass
 class _Matrix:
     title: str
     alignment: Alignment
     charsets: Charsets
+    assumptions: Assumptions
+
+    def with_sets(self) -> Alignment:
+        return replace(self.alignment, charsets=self.charsets.sets | self.assumptions.marked())
 
 
 class _File:
@@ -42,15 +52,17 @@ class _File:
         elif block.name in ("data", "characters"):
             alignment = alignment_in(block, taxa, self.remarks)
             charsets = Charsets(alignment.column_count, character_labels(block), self.remarks)
-            self.matrices.append(_Matrix(_title(block), alignment, charsets))
+            self.matrices.append(_Matrix(_title(block), alignment, charsets, Assumptions(charsets, self.remarks)))
             self._latest_taxa = taxa if taxa.names else Names(alignment.names)
         elif block.name == "trees":
             add_trees(block, self._text, taxa, self.trees)
         elif block.name == "distances" and not self.distances.matrix:
             self.distances = distances_in(block, taxa)
         for command in block.commands:
-            if command.name in ("charset", "charpartition", "exset") and self.matrices:
+            if command.name in ("charset", "charpartition") and self.matrices:
                 self._matrix_for(command, block).charsets.obey(command)
+            elif is_assumption(command, block.name) and self.matrices:
+                self._matrix_for(command, block).assumptions.obey(command)
 
     def _matrix_for(self, command: Command, block: Block) -> _Matrix:
         named = re.search(rf"(?i)\(\s*characters\s*=\s*({QUOTED}|[^\s)]+)", command.text)
@@ -79,7 +91,8 @@ def read(text: str, progress: Progress) -> Contents:
         problem = f"It holds no matrix and no tree (its blocks: {found}). Open the file with the data."
         raise Refusal(" ".join([problem, *file.remarks]))
     alignment = _joined(file.matrices, file.remarks) if file.matrices else None
-    remarks = (*file.remarks[:20], *file.distances.remarks)
+    marks = [line for name, line in _MARK_REMARKS.items() if alignment and name in alignment.charsets]
+    remarks = (*list(dict.fromkeys(file.remarks))[:20], *marks, *file.distances.remarks)
     return Contents(alignment, tuple(file.trees.trees), file.distances.matrix, remarks)
 
 
@@ -96,13 +109,13 @@ def _joined(matrices: list[_Matrix], remarks: list[str]) -> Alignment:
     if len(kept) < len(matrices):
         remarks.insert(0, "The file holds matrices for different sets of taxa. Those of the first set were read.")
     if len(kept) == 1:
-        return replace(kept[0].alignment, charsets=kept[0].charsets.sets)
+        return kept[0].with_sets()
     remarks.insert(0, f"The file's {len(kept)} matrices were joined side by side, each as a named set of columns.")
     charsets: dict[str, np.ndarray] = {}
-    start = 0
+    parts, start = [matrix.with_sets() for matrix in kept], 0
     for number, matrix in enumerate(kept, 1):
         whole = {matrix.title or f"matrix{number}": np.arange(matrix.alignment.column_count)}
-        for name, columns in (whole | matrix.charsets.sets).items():
+        for name, columns in (whole | parts[number - 1].genes).items():
             charsets[f"{name}_{number}" if name in charsets else name] = columns + start
         start += matrix.alignment.column_count
-    return replace(side_by_side([matrix.alignment for matrix in kept]), charsets=charsets)
+    return replace(side_by_side(parts), charsets=charsets | joined_marks(parts))

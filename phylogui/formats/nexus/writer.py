@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from phylogui.data.alignment import Alignment
+from phylogui.data.alignment import EXCLUDED, ORDERED, Alignment
 from phylogui.data.alphabet import FIRST_SET_CODE, Alphabet
 from phylogui.data.contents import Contents
 from phylogui.data.matrix import DistanceMatrix
@@ -21,6 +21,7 @@ from phylogui.formats.nexus.charsets import columns_text
 NAMES = NameRule(without(), nexus_key, allows_repeats=False)
 
 _BARE = re.compile(r"(?!\d+$|(?i:end|endblock|begin|matrix|tree)$)[A-Za-z0-9_.|]+")
+_ASSUMPTIONS = {ORDERED: "  typeset * types = ord: {};\n", EXCLUDED: "  exset * left_out = {};\n"}
 
 Quote = Callable[[str], str]
 
@@ -99,6 +100,8 @@ def _sets(alignment: Alignment) -> Iterator[str]:
         for name, columns in zip(map(quoter(names, _BARE), names), sets.values(), strict=True):
             yield f"  charset {name} = {columns_text(columns)};\n"
         yield "end;\n"
+    if marks := [line.format(columns_text(sets[name])) for name, line in _ASSUMPTIONS.items() if name in sets]:
+        yield from ("\nbegin assumptions;\n", *marks, "end;\n")
 
 
 def _distances(matrix: DistanceMatrix, quote: Quote) -> Iterator[str]:

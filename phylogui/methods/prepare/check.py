@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from phylogui.data.alignment import Alignment
+from phylogui.data.alignment import EXCLUDED, Alignment
 from phylogui.data.alphabet import MISSING, PAD
 from phylogui.data.soundness import Fault, empty_fault, empty_rows, is_ragged, length_fault, name_fault, symbol_fault
 from phylogui.formats.names import distinct
@@ -216,6 +216,16 @@ def _disjoint(alignment: Alignment, progress: Progress) -> Finding | None:
     return Finding("disjoint", "warning", message, rows, None, action, lambda data, _: without_rows(data, rows))
 
 
+def _excluded(alignment: Alignment, progress: Progress) -> Finding | None:
+    if not len(columns := alignment.charsets.get(EXCLUDED, np.zeros(0, int))):
+        return None
+    message = f"The file excludes {len(columns):,} of the columns, but analyses use them until they are left out."
+    kept = np.setdiff1d(np.arange(alignment.column_count), columns)
+    if not len(kept) or is_ragged(alignment):
+        return Finding("excluded", "note", message, [])
+    return Finding("excluded", "warning", message, [], None, "Leave out", lambda data, _: data.take_columns(kept))
+
+
 def _identical(alignment: Alignment, progress: Progress) -> Finding | None:
     if not (groups := identical_groups(alignment)):
         return None
@@ -242,9 +252,11 @@ _CHECKS: dict[str, Callable[[Alignment, Progress], Finding | None]] = {
     "unaligned": _unaligned,
     "frame": _frame,
     "stops": _stops,
+    "excluded": _excluded,
     "disjoint": _disjoint,
     "identical": _identical,
     "composition": _composition,
 }
 PROBLEMS = ("names", "symbols", "empty", "reversed", "unaligned")
-WARNINGS = _NEED_COLUMNS = ("frame", "stops", "disjoint")
+_NEED_COLUMNS = ("frame", "stops", "disjoint")
+WARNINGS = ("excluded", *_NEED_COLUMNS)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from phylogui.data.alignment import Alignment, repeated
+from phylogui.data.alignment import Alignment, joined_marks, repeated
 from phylogui.data.alphabet import MISSING
 from phylogui.data.soundness import is_ragged, length_fault, name_fault
 from phylogui.formats.limits import require_shape
@@ -41,7 +41,8 @@ def concatenated(genes: Sequence[tuple[str, Alignment]], progress: Progress) -> 
         charsets += [(name, start + columns) for name, columns in _partition(title, gene)]
         start += gene.column_count
     titles = distinct([re.sub(r"\W+", "_", name).strip("_") or "gene" for name, _ in charsets])
-    return replace(_joined(parts), charsets={title: each[1] for title, each in zip(titles, charsets, strict=True)})
+    named = {title: each[1] for title, each in zip(titles, charsets, strict=True)}
+    return replace(_joined(parts), charsets=named | joined_marks(parts))
 
 
 def _matched_names(names_by_gene: list[tuple[str, ...]], progress: Progress) -> list[list[str]]:
@@ -63,8 +64,8 @@ def _matched_names(names_by_gene: list[tuple[str, ...]], progress: Progress) -> 
 def _partition(title: str, gene: Alignment) -> list[tuple[str, np.ndarray]]:
     """A gene's own charsets, if they hold each column once, or else the whole of it."""
     whole = np.arange(gene.column_count)
-    if gene.charsets and np.array_equal(np.sort(np.concatenate(list(gene.charsets.values()))), whole):
-        return [(f"{title}_{name}", columns) for name, columns in gene.charsets.items()]
+    if gene.genes and np.array_equal(np.sort(np.concatenate(list(gene.genes.values()))), whole):
+        return [(f"{title}_{name}", columns) for name, columns in gene.genes.items()]
     return [(title, whole)]
 
 
@@ -87,7 +88,7 @@ def genes_of(alignment: Alignment) -> list[tuple[int, Alignment]]:
     """The stretches between the ends of unbroken charsets and the changes of data type, each with its first column."""
     edges = {0, alignment.column_count}
     if not is_ragged(alignment):
-        for columns in filter(is_range, alignment.charsets.values()):
+        for columns in filter(is_range, alignment.genes.values()):
             edges |= {int(columns.min()), int(columns.max()) + 1}
     if alignment.column_alphabets is not None:
         edges.update((np.flatnonzero(np.diff(alignment.column_alphabets)) + 1).tolist())

@@ -9,12 +9,32 @@ from phylogui.runtime.progress import Progress
 
 _REFERENCES = 12
 _REFERENCE_BASES, _SAMPLE_BASES = 100_000, 2000  # from the middle, which is the same stretch on either strand
+_SCREENED_COLUMNS, _SAFE_AGREEMENT = 100, 0.7
 _CLEAR_LEAD = 15  # shared words; one chance match of a few more letters than a word makes several
 
 
 def spread(count: int, most: int) -> list[int]:
     """At most so many rows, evenly spread."""
     return np.linspace(0, count - 1, min(count, most)).astype(int).tolist()
+
+
+def suspect_sample(alignment: Alignment) -> Alignment | None:
+    """The rows that agree least with the rest, among typical ones; None if all agree too well to be out of line.
+
+    It looks at a few columns only, and so spares large alignments the checks below.
+    """
+    references = spread(alignment.taxon_count, _REFERENCES)
+    columns = np.flatnonzero(
+        2 * (alignment.alphabet.indices[alignment.cells[references]] >= 0).sum(axis=0) > len(references)
+    )
+    states = alignment.alphabet.indices[alignment.cells.take(columns[spread(len(columns), _SCREENED_COLUMNS)], axis=1)]
+    known = states >= 0
+    same = sum(np.count_nonzero(known & (states == states[row]), axis=1) for row in references)
+    compared = sum(np.count_nonzero(known & known[row], axis=1) for row in references)
+    agreement = np.divide(same, np.maximum(compared, 1))
+    if agreement.min() > _SAFE_AGREEMENT:
+        return None
+    return alignment.take_rows(np.union1d(references, np.argsort(agreement)[: _REFERENCES // 2]))
 
 
 def reversed_rows(alignment: Alignment, progress: Progress) -> list[int]:
