@@ -23,6 +23,7 @@ COMMANDS = {
     "models": "choose a substitution model",
     "consensus": "summarise a set of trees",
     "date": "turn a tree into a time tree, or test its clock",
+    "simulate": "evolve sequences along a tree, or see which methods find it again",
     "convert": "write a file in another format",
     "prepare": "check, repair, trim, translate or concatenate data",
     "align": "align sequences",

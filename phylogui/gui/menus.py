@@ -12,6 +12,7 @@ from phylogui.analysis.project.model import Dataset, LoadedTrees, Outcome, Proje
 from phylogui.gui import exporting, help, theme
 from phylogui.gui.dating import offer_dating
 from phylogui.gui.preferences import recent_files
+from phylogui.gui.simulator import open_simulator
 from phylogui.gui.start_page import EXAMPLES, example_path
 from phylogui.gui.tree_sets import RULES, add_consensus, tree_set
 
@@ -195,4 +196,6 @@ class Menus:
             Command("&Resume", lambda: window.analyses.go_on_with(unfinished()[0]), enabled=unfinished),
             None,
             Command("&Use These Settings Again", reuse, enabled=lambda: isinstance(document.current, Outcome)),
+            None,
+            Command("Si&mulate…", partial(open_simulator, window)),
         )

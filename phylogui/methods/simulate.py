@@ -1,5 +1,7 @@
 """Sequences evolved along a tree under a model."""
 
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +12,16 @@ from phylogui.data.genetic_code import CODONS, STANDARD
 from phylogui.data.genetic_code import genetic_code as code_numbered
 from phylogui.data.tree import Tree
 from phylogui.models.model import Model, bind
-from phylogui.models.process import Process, eigen, transition_matrices
+from phylogui.models.process import Eigen, Process, eigen, transition_matrices
 from phylogui.models.sites import as_alignment, encode
 from phylogui.models.spec import parse_model
 from phylogui.runtime.errors import Refusal
+from phylogui.runtime.memory import free_bytes, size_text
 from phylogui.runtime.progress import Progress
 
 _MOST_DRAWS_PER_SITE = 1000
 _FEWEST_AT_ONCE = 1000
+_BYTES_PER_SITE = 100  # for its rate, and for the draws on one branch
 
 
 class Simulation(NamedTuple):
@@ -43,26 +47,52 @@ def model_without_data(text: str, genetic_code: int = STANDARD, states: str = "0
 
 
 def simulate(
-    tree: Tree, model: Model, sites: int, seed: int | np.random.SeedSequence = 0, progress: Progress | None = None
+    tree: Tree,
+    model: Model,
+    sites: int,
+    seed: int | np.random.SeedSequence = 0,
+    progress: Progress | None = None,
+    branch_models: Mapping[int, Model] | None = None,
 ) -> Simulation:
-    """A codon site is three columns. Under +ASC, constant sites are drawn again."""
+    """A codon site is three columns. Under +ASC, constant sites are drawn again.
+
+    `branch_models` give the branches above some nodes another rate matrix. The root's states, and the rate that each
+    site keeps throughout, are always those of `model`.
+    """
     if sites < 1:
         raise Refusal(f"A simulation needs at least one site, not {sites:,}.")
-    if len(wrong := 1 + np.flatnonzero(~(np.isfinite(tree.length[1:]) & (tree.length[1:] >= 0)))):
-        below = tree.clade_names(int(wrong[0]))[0]
-        raise Refusal(f"A branch above '{below}' has no length, or a negative one. Give each a length of 0 or more.")
-    rng, process, progress = np.random.default_rng(seed), model.process(), progress or Progress()
-    states, rates = (_variable_sites if model.spec.ascertained else _evolve)(tree, process, sites, rng, progress)
+    require_lengths(tree)
+    _require_room(sites * (tree.node_count + 2 * tree.taxon_count * len(model.state_names[0]) + _BYTES_PER_SITE))
+    systems = {own: eigen(own.process()) for own in {model, *(branch_models or {}).values()}}
+    by_node = [systems[(branch_models or {}).get(node, model)] for node in range(tree.node_count)]
+    evolve = partial(_evolve, tree, model.process(), by_node, np.random.default_rng(seed))
+    progress = progress or Progress()
+    states, rates = (
+        _variable_sites(tree, evolve, sites, progress) if model.spec.ascertained else evolve(sites, progress)
+    )
     return Simulation(
         as_alignment(tree.tip_names, states[tree.tips], model.spec.kind, model.state_names), states, rates
     )
 
 
+def require_lengths(tree: Tree) -> None:
+    if len(wrong := 1 + np.flatnonzero(~(np.isfinite(tree.length[1:]) & (tree.length[1:] >= 0)))):
+        below = tree.clade_names(int(wrong[0]))[0]
+        raise Refusal(f"A branch above '{below}' has no length, or a negative one. Give each a length of 0 or more.")
+
+
+def _require_room(size: int) -> None:
+    if size > (free := free_bytes()):
+        raise Refusal(
+            f"This simulation needs about {size_text(size)} of memory, but only {size_text(free)} is free. Use fewer "
+            "taxa or columns."
+        )
+
+
 def _evolve(
-    tree: Tree, process: Process, sites: int, rng: np.random.Generator, progress: Progress
+    tree: Tree, process: Process, systems: Sequence[Eigen], rng: np.random.Generator, sites: int, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
-    size, system = len(process.frequencies), eigen(process)
-    rates = np.append(process.rates, 0.0)
+    size, rates = len(process.frequencies), np.append(process.rates, 0.0)
     category = rng.choice(len(rates), sites, p=np.append(process.weights, process.invariant))
     first_row = category * size
     states = np.empty((tree.node_count, sites), np.uint8)
@@ -71,28 +101,27 @@ def _evolve(
         progress.check()
         progress.report(node / tree.node_count, "Simulating")
         states[node] = states[tree.parent[node]]
-        _mutate(states[node], first_row, transition_matrices(system, rates * tree.length[node]), rng)
+        _mutate(states[node], first_row, transition_matrices(systems[node], rates * tree.length[node]), rng)
     return states, rates[category]
 
 
 def _mutate(states: np.ndarray, first_row: np.ndarray, matrices: np.ndarray, rng: np.random.Generator) -> None:
-    """One draw decides each site. Most draws are too high for any state to change, and are never looked up."""
+    """One draw decides each site. Most draws would be too high for any state to change, and are never made."""
     size = matrices.shape[-1]
     bounds = (matrices * (1 - np.eye(size))).cumsum(axis=-1).reshape(-1, size)
-    draws = rng.random(len(states))
-    sites = np.flatnonzero(draws < bounds[:, -1].max())
-    rows = first_row[sites] + states[sites]
-    changing = draws[sites] < bounds[rows, -1]
-    sites, rows = sites[changing], rows[changing]
-    states[sites] = (draws[sites, None] < bounds[rows]).argmax(axis=1)
+    most = min(bounds[:, -1].max(), 1.0)
+    sites = rng.choice(len(states), rng.binomial(len(states), most), replace=False, shuffle=False)
+    rows, draws = first_row[sites] + states[sites], most * rng.random(len(sites))
+    changing = np.flatnonzero(draws < bounds[:, -1][rows])
+    states[sites[changing]] = (draws[changing, None] < bounds.take(rows[changing], axis=0)).argmax(axis=1)
 
 
 def _variable_sites(
-    tree: Tree, process: Process, sites: int, rng: np.random.Generator, progress: Progress
+    tree: Tree, evolve: Callable[[int, Progress], tuple[np.ndarray, np.ndarray]], sites: int, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     kept_states, kept_rates, found, batch = [], [], 0, max(sites, _FEWEST_AT_ONCE)
     for _ in range(-(-_MOST_DRAWS_PER_SITE * sites // batch)):
-        states, rates = _evolve(tree, process, batch, rng, progress.silent())
+        states, rates = evolve(batch, progress.silent())
         variable = np.ptp(states[tree.tips], axis=0) > 0
         kept_states.append(states[:, variable])
         kept_rates.append(rates[variable])
