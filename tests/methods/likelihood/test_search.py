@@ -1,0 +1,115 @@
+from itertools import permutations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from phylogui.data.splits import split_keys as tree_keys
+from phylogui.data.tree_edits import collapsed, pruned
+from phylogui.formats.newick import parse_newick
+from phylogui.methods.likelihood.climber import Climber
+from phylogui.methods.likelihood.crew import Crew
+from phylogui.methods.likelihood.differences import grafts, split_keys, swapped_key
+from phylogui.methods.likelihood.engine import Likelihood
+from phylogui.methods.likelihood.guide import Guide, constraint_characters
+from phylogui.methods.likelihood.interchange import swap
+from phylogui.methods.likelihood.problem import Patterns, Problem
+from phylogui.methods.likelihood.search import EFFORTS, search
+from phylogui.methods.parsimony.fitch import tree_length
+from phylogui.methods.topology import from_tree, to_tree
+from phylogui.models.model import bind
+from phylogui.models.sites import encode
+from phylogui.models.spec import parse_model
+from phylogui.runtime import parallel
+from phylogui.runtime.progress import Progress
+from tests.samples import evolved, random_tree
+
+seeds = st.integers(0, 10**6)
+
+
+def problem_of(alignment, text="JC"):
+    sites = encode(alignment, "dna")
+    return Problem.of([Patterns.of(sites)], [bind(parse_model(text), sites)])
+
+
+def best_of(problem, effort="normal", seed=1, constraint=None):
+    return search(Crew(problem, Progress(), constraint), EFFORTS[effort], seed, lambda best: None, None)
+
+
+def climber_on(taxa, seed):
+    alignment = evolved(random_tree(taxa, seed), 80, seed)
+    climber = Climber(Guide(problem_of(alignment)), Progress())
+    climber.load(from_tree(random_tree(taxa, seed + 1), alignment.names), due=True)
+    return climber, alignment.names
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_search_finds_the_best_of_all_trees(seed):
+    alignment = evolved(random_tree(6, seed, mean_length=0.3), 40, seed)
+    problem, trees = problem_of(alignment), {}
+    for order in permutations(alignment.names):
+        for shape in "(({},{}),({},{}),({},{}));", "(({},{}),{},({},({},{})));":
+            tree = parse_newick(shape.format(*order))[0]
+            trees[frozenset(tree_keys(tree).tolist())] = tree
+    likelihood, values = Likelihood(problem, Progress()), []
+    for tree in trees.values():
+        topology = from_tree(tree, alignment.names)
+        likelihood.load(topology._replace(length=np.full(len(topology.back), 0.1)))
+        likelihood.fit_lengths(1e-4)
+        values.append(likelihood.log_likelihood())
+    assert len(values) == 105
+    assert best_of(problem).value == pytest.approx(max(values), abs=0.03)
+
+
+@given(st.integers(4, 40), seeds)
+def test_a_climb_leaves_its_caches_true_and_never_goes_down(taxa, seed):
+    climber, _ = climber_on(taxa, seed)
+    before = climber.likelihood.log_likelihood()
+    climber.climb(EFFORTS["thorough"].reach, rounds=2)
+    cached = climber.likelihood.log_likelihood(), tree_length(climber.fitch, climber.engine.back)
+    climber.load(climber.likelihood.tree, due=False)
+    assert cached == (climber.likelihood.log_likelihood(), tree_length(climber.fitch, climber.engine.back))
+    assert cached[0] > before
+
+
+@given(st.integers(5, 40), seeds)
+def test_all_the_grafts_of_a_donor_make_its_tree(taxa, seed):
+    (climber, _), rng = climber_on(taxa, seed), np.random.default_rng(seed)
+    donor = climber.likelihood.tree
+    climber.shake(climber.weak_branches(0.4, rng), rng)
+    found = grafts(climber.engine.back, donor)
+    for place in rng.permutation(len(found)):
+        climber._make(found[place])
+    assert set(split_keys(climber.engine.back).tolist()) == set(split_keys(donor.back).tolist())
+
+
+@given(st.integers(4, 12), seeds, st.integers(0, 1))
+def test_the_key_after_an_interchange_is_foreseen(taxa, seed, which):
+    climber, _ = climber_on(taxa, seed)
+    back = climber.engine.back
+    for port in climber.inner_branches().tolist():
+        foreseen = swapped_key(back, split_keys(back), port, which)
+        swap(climber.engine, port, which)
+        assert split_keys(back)[port] == foreseen
+        swap(climber.engine, port, which)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_constraint_on_some_taxa_holds_against_the_data(seed):
+    alignment, rng = evolved(random_tree(20, seed), 200, seed), np.random.default_rng(seed)
+    other = pruned(random_tree(20, seed + 9), alignment.names[:12])
+    constraint = collapsed(other, rng.random(other.node_count) < 0.4)
+    best = best_of(problem_of(alignment), constraint=constraint_characters(constraint, alignment.names))
+    found = pruned(to_tree(best.tree.back, alignment.names), constraint.tip_names)
+    assert set(tree_keys(constraint).tolist()) <= set(tree_keys(found).tolist())
+    assert best.value < best_of(problem_of(alignment)).value - 10
+
+
+def test_the_number_of_threads_changes_nothing(monkeypatch):
+    problem, found = problem_of(evolved(random_tree(50, mean_length=0.3), 60), "HKY+G4"), []
+    for threads in 1, 3:
+        monkeypatch.setattr(parallel, "_threads", threads)
+        found.append(best_of(problem))
+    assert found[0].value == found[1].value
+    np.testing.assert_array_equal(found[0].tree, found[1].tree)
