@@ -43,6 +43,15 @@ def refitted(start: Fit, held: np.ndarray | bool, progress: Progress, tolerance:
     return Fit(likelihood.problem, likelihood.tree, start.table)
 
 
+def with_twins(reduced: Fit, setup: Setup, twins: Twins, progress: Progress) -> Fit:
+    """+ASC leaves a tree's scale nearly free, so there even the twins' shortest branches move it."""
+    if not twins.count:
+        return reduced
+    problem = replace(reduced.problem, patterns=setup.problem().patterns)
+    whole = Fit(problem, twins.restored(reduced.tree, problem.shortest), reduced.table)
+    return refitted(whole, False, progress) if any(model.spec.ascertained for model in problem.models) else whole
+
+
 def first_fit(problem: Problem, effort: str, seed: int, progress: Progress) -> Fit:
     """On a tree that is good enough to compare models on."""
     crew = Crew(problem, progress)
@@ -98,9 +107,8 @@ def choose_model(settings: ModelChoice, alignment: Alignment, progress: Progress
     chosen = with_chosen_models(setup, start, held, branches, progress.part(0.15, 0.97))
     if progress.stopping and not chosen.table:
         raise Stopped
-    stopped, final = progress.stopping, refitted(chosen, held, progress)
-    topology = twins.restored(final.tree, problem.shortest)
+    stopped = progress.stopping
+    whole, topology, table = with_twins(refitted(chosen, held, progress), setup, twins, progress)
     shown = placement.with_lengths(topology) if placement else balanced(to_tree(topology.back, names, topology.length))
-    whole = replace(final.problem, patterns=setup.problem().patterns)
-    result = fitted_result("Model selection", setup, whole, topology, shown, final.table)
+    result = fitted_result("Model selection", setup, whole, topology, shown, table)
     return replace(result, values={"best": result.values["model"], **result.values}, stopped_early=stopped)

@@ -69,12 +69,23 @@ class Setup:
         request = request_for(partition.model or settings.model, partition.kind, choosing and not partition.model)
         if not _suits(request, partition) and any(_suits(request, other) for other in all_of_them):
             request = request_for(AUTO, partition.kind)  # in mixed data, the named model is for the type that it fits
+        if request.kind == "codon" and self._breaks_codons(partition):
+            raise Refusal(
+                f"Partition '{partition.name}' takes its columns out of their codons, so a codon model cannot read it. "
+                "Partition by gene, or choose a nucleotide model."
+            )
         code = partition.genetic_code or settings.genetic_code
         try:
             sites = encode(self.alignment, request.kind, code, partition.columns if len(all_of_them) > 1 else None)
         except Refusal as refusal:
             raise Refusal(f"Partition '{partition.name}': {refusal}" if len(all_of_them) > 1 else refusal) from None
         return Part(partition.name, partition.columns, sites, request)
+
+    def _breaks_codons(self, partition: Partition) -> bool:
+        """An intron may split a codon, so a few scattered ones are allowed."""
+        by_region = self.settings.partition_by == "regions" and not self.settings.partitions
+        spans = partition.columns[2::3] - partition.columns[:-2:3]
+        return by_region or 2 * np.count_nonzero(spans > 2) > len(spans)
 
     def _first_model(self, part: Part, progress: Progress) -> Model:
         """The given model, or the one that a choice starts from."""

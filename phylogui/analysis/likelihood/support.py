@@ -90,9 +90,8 @@ class SupportJob:
         if self.settings.support == "bootstrap" or not replicates.count:
             return labelled
         assert result.tree
-        return replace(
-            labelled, tree=result.tree.with_support("transfer", transfer_support(result.tree, replicates.trees))
-        )
+        tree = result.tree.with_support("transfer", transfer_support(result.tree, replicates.trees))
+        return replace(labelled, tree=tree, summary=(*labelled.summary, "The values are transfer bootstrap support."))
 
     def _replicate(self, site_weights: np.ndarray, rng: np.random.Generator) -> Tree:
         """A search of its own, since a start from the main tree would favour that tree's branches."""

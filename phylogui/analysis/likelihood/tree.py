@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from phylogui.analysis.given_trees import given_tree
-from phylogui.analysis.likelihood.choice import Fit, refitted, with_chosen_models
+from phylogui.analysis.likelihood.choice import Fit, refitted, with_chosen_models, with_twins
 from phylogui.analysis.likelihood.placement import Placement, Twins
 from phylogui.analysis.likelihood.report import branch_count, fitted_result, number
 from phylogui.analysis.likelihood.settings import LikelihoodTree
@@ -67,8 +67,7 @@ class TreeJob:
         for stage, step in list(enumerate((self._choose, self._search)))[finished:]:
             fit = step(fit, progress := self._stage(stage))
             finished += finished == stage and not progress.stopping
-        problem = replace(fit.problem, patterns=self.setup.problem().patterns) if self.twins.count else fit.problem
-        topology = self.twins.restored(fit.tree, problem.shortest)
+        problem, topology, _ = with_twins(fit, self.setup, self.twins, self.progress)
         result = fitted_result("ML", self.setup, problem, topology, self._shown(topology), fit.table)
         self.progress.log(f"Best log-likelihood: {number(result.values['log_likelihood'])}")
         result = replace(result, values={**result.values, "finished_stages": finished}, stopped_early=finished < 2)
@@ -98,17 +97,17 @@ class TreeJob:
         if earlier:
             models, speeds = self.setup.as_fitted(earlier.values)
             problem = replace(problem, models=models, speeds=speeds)
-        tree = self._first_topology(start, problem) if start else None
+        tree = self._first_topology(start, problem, is_fitted=bool(earlier)) if start else None
         return Fit(problem, tree, tuple(earlier.values.get("table", ())) if earlier else ())  # type: ignore[arg-type]
 
-    def _first_topology(self, start: Tree, problem: Problem) -> Topology:
+    def _first_topology(self, start: Tree, problem: Problem, is_fitted: bool) -> Topology:
         guide, reduced = Guide(problem, self.constraint), self.twins.reduced(start)
         topology = self.placement.topology(problem.shortest) if self.placement else from_tree(reduced, self.twins.names)
         if not guide.allows(sets := guide.sets(), topology.back):
             raise Refusal("The starting tree breaks the constraint. Change one of them, or leave it out.")
         rough = guide.with_lengths(sets, topology.back)
         # Lengths in years or in steps would start every branch at the limit, where the likelihood is flat.
-        usable = (start.length[1:] >= 0).all() and topology.length.sum() < 20 * rough.length.sum()
+        usable = is_fitted or ((start.length[1:] >= 0).all() and topology.length.sum() < 20 * rough.length.sum())
         return topology if usable else Topology(topology.back, np.where(self.held, 0, rough.length))
 
     def _choose(self, fit: Fit, progress: Progress) -> Fit:
