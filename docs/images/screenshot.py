@@ -35,8 +35,11 @@ def photograph(window: MainWindow) -> None:
     window.workspace.tree_view.root_action.trigger()
     window.selection.set_taxa(["Homo_sapiens", "Pan", "Gorilla", "Pongo"])
     settle()
-    window.grab().save(str(Path(__file__).with_name("window.png")))
+    picture, has_failed = window.grab(), window.problems.isVisible() or not window.workspace.tree_view.tree
     window.close_without_asking()
+    if has_failed:
+        raise SystemExit(window.log.toPlainText())
+    picture.save(str(Path(__file__).with_name("window.png")))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 import phylogui
 from phylogui.analysis import catalog
@@ -26,7 +27,8 @@ from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
 
 _POLL_SECONDS = 0.05
-_TREES = "((a,b),(c,d),((e,f),(g,h)));\n((a,c),(b,d),((e,f),(g,h)));"
+_TREE = "((a:.1,b:.2):.1,(c:.1,d:.2):.1,((e:.1,f:.2):.1,(g:.1,h:.2):.1):.2);"
+_RIVAL = "((a:.1,c:.2):.1,(b:.1,d:.2):.1,((e:.1,f:.2):.1,(g:.1,h:.2):.1):.2);"
 
 
 class Stage(NamedTuple):
@@ -138,14 +140,21 @@ def _trials(kind: type[Settings], data: Data, usual: bool) -> Iterator[Settings]
     base: dict[str, Any] = {"seed": 1}
     if not issubclass(kind, TreeSettings):
         trees = [field.name for field in fields if field.option.content == "tree"]
-        base |= {name: _TREES if name.endswith("trees") else _TREES.split()[0] for name in trees}
-    base |= {field.name: field.option.least for field in fields if field.name == "replicates"}
+        base |= {name: _TREE + _RIVAL if name.endswith("trees") else _TREE for name in trees}
+    default = kind(**base)
     if usual:
-        yield kind(**base)
+        yield _brief(default, data)
     for field in fields:
-        for value in _other_values(field, kind(**base), data):
+        for value in _other_values(field, default, data):
             if usual == (field.name == "method" or value == "ufboot") and value != field.default:
-                yield kind(**base | {field.name: value})
+                yield _brief(replace(default, **{field.name: value}), data)
+
+
+def _brief(settings: Settings, data: Data) -> Settings:
+    counts = [field for field in fields_of(type(settings)) if field.name in ("replicates", "rounds")]
+    return replace(
+        settings, **{field.name: field.option.least for field in counts if field.option.shown(settings, data)}
+    )
 
 
 def _other_values(field: Field, settings: Settings, data: Data) -> list[Any]:
@@ -164,7 +173,7 @@ def _perform(analysis: str, data_kind: str, options: str) -> None:
         os.nice(10)  # no run waits for these
     data = _tiny_alignment(data_kind)
     for settings in _trials(catalog.ANALYSES[int(analysis)], data, options == "usual"):
-        with suppress(Refusal):
+        with suppress(Refusal):  # some choices need input that only a user can give
             run(data, settings)
 
 

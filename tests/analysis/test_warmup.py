@@ -7,6 +7,7 @@ import pytest
 
 from phylogui.analysis import catalog, warmup
 from phylogui.analysis.distance import DistanceTree
+from phylogui.analysis.run import run
 from phylogui.runtime.errors import Stopped
 from phylogui.runtime.progress import Listener, Progress
 from tests.samples import evolved, random_tree
@@ -74,9 +75,13 @@ def test_a_waiting_run_can_be_stopped(children):
         compiler.wait_for(DistanceTree(), DATA, progress)
 
 
-def test_the_default_analysis_comes_first_and_every_stage_has_settings():
-    stages = warmup.stages()
-    assert catalog.ANALYSES[stages[0].analysis] is catalog.TREE_METHODS["ml"]
-    for stage in stages:
-        data = warmup._tiny_alignment(stage.data_kind)
-        assert list(warmup._trials(catalog.ANALYSES[stage.analysis], data, stage.usual)) or not stage.usual
+def test_the_default_analysis_comes_first():
+    assert catalog.ANALYSES[warmup.stages()[0].analysis] is catalog.TREE_METHODS["ml"]
+
+
+def test_every_tree_method_really_runs_since_a_refusal_would_compile_nothing():
+    data = warmup._tiny_alignment("dna")
+    kinds = set(catalog.TREE_METHODS.values())
+    results = [run(data, settings) for kind in kinds for settings in warmup._trials(kind, data, usual=True)]
+    assert {result.settings.method for result in results} == set(catalog.TREE_METHODS)
+    assert any("ufboot" in result.tree.support for result in results)
