@@ -7,10 +7,11 @@ import importlib
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 from phylogui import __version__
 from phylogui.runtime.errors import Refusal, Stopped
-from phylogui.runtime.parallel import use_threads
+from phylogui.runtime.parallel import on_cluster, use_threads
 
 COMMANDS = {
     "info": "say what a file holds",
@@ -22,11 +23,18 @@ COMMANDS = {
     "score": "give the likelihood or the parsimony length of a tree",
     "models": "choose a substitution model",
     "consensus": "summarise a set of trees",
+    "compare": "show where two trees differ, and test them",
+    "evidence": "list the columns for and against a branch, or trace one column",
+    "concordance": "give each branch its site or gene concordance",
+    "species": "find the species tree of some gene trees",
+    "reconcile": "find the duplications and orthologues in a gene tree",
     "date": "turn a tree into a time tree, or test its clock",
     "simulate": "evolve sequences along a tree, or see which methods find it again",
+    "draw": "draw a tree as a figure",
     "convert": "write a file in another format",
     "prepare": "check, repair, trim, translate or concatenate data",
     "align": "align sequences",
+    "report": "write the results of a project as one HTML page",
     "run": "run the unfinished analyses of a project",
 }
 REFUSED, FAULT, INTERRUPTED = 2, 1, 130
@@ -49,7 +57,7 @@ def main(words: Sequence[str] | None = None) -> int:
 
 
 def _window_parser() -> argparse.ArgumentParser:
-    commands = "\n".join(f"  {name:<11}{purpose}" for name, purpose in COMMANDS.items())
+    commands = "\n".join(f"  {name:<13}{purpose}" for name, purpose in COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="phylogui",
         usage="phylogui [FILE ...]\n       phylogui COMMAND [--help] ...",
@@ -69,13 +77,14 @@ def _run_command(name: str, words: Sequence[str]) -> int:
     command = importlib.import_module(f"phylogui.cli.commands.{name}")
     parser = command_parser(name, COMMANDS[name])
     command.add_arguments(parser)
-    arguments = parser.parse_args(words)
+    arguments = parser.parse_args(words, argparse.Namespace(words=(name, *words)))
     if arguments.threads:
         use_threads(arguments.threads)
     try:
-        with terminal_progress(quiet=arguments.json) as progress:
-            report = command.execute(arguments, progress)
-        print_report(report, arguments.json)
+        with ExitStack() as connection:  # it ends last, so that a lost cluster is refused after the report
+            with terminal_progress(quiet=arguments.json) as progress:
+                report = command.execute(arguments, connection.enter_context(on_cluster(arguments.scheduler, progress)))
+            print_report(report, arguments.json)
     except Refusal as refusal:
         return _fail(str(refusal), REFUSED)
     except BrokenPipeError:  # the reader, such as `head`, has all it wants

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phylogui.data.tree import Tree
+
 
 class SupportKind(NamedTuple):
     """`meaning` follows the label in a legend. A probability runs from 0 to 1, and other kinds from 0 to 100."""
@@ -21,6 +23,9 @@ _KINDS = {
     "transfer": SupportKind("Transfer bootstrap", "% of taxa that stay on their side of the branch in the replicates"),
     "posterior": SupportKind("Posterior probability", "share of sampled trees that have the branch", True),
     "consensus": SupportKind("Frequency", "% of the summarised trees that have the branch"),
+    "scf": SupportKind("Site concordance", "% of the decisive columns that support the branch; 33 is chance"),
+    "gcf": SupportKind("Gene concordance", "% of the decisive gene trees that have the branch"),
+    "quartet": SupportKind("Quartet support", "% of the gene trees' quartets that agree with the branch; 33 is chance"),
     "support": SupportKind("Support", "as given in the file, which does not say of what kind"),
 }
 
@@ -41,3 +46,12 @@ def support_text(value: float, decimals: int) -> str:
     if not np.isfinite(value):
         return "–"
     return f"{np.floor(value * 10**decimals + 1e-4) / 10**decimals:.{decimals}f}"
+
+
+def support_percent(tree: Tree, key: str = "") -> np.ndarray:
+    """Each branch's support of this kind from 0 to 100, or NaN. Without a kind, the least of those that it has."""
+    least = np.full(tree.node_count, np.nan)
+    for kind in [key] if key in tree.support else tree.support:
+        values = tree.support[kind]
+        least = np.fmin(least, np.round(values * (100 if support_decimals(kind, values) else 1), 6))
+    return least

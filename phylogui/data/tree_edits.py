@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from phylogui.data.support import support_percent
 from phylogui.data.tree import Tree
 from phylogui.runtime.errors import Refusal, listed
 
@@ -13,6 +14,19 @@ _DROPPED = -2
 
 def ladderized(tree: Tree, smallest_first: bool = True) -> Tree:
     return tree.arranged(tree.parent, tree.clade_size if smallest_first else -tree.clade_size)
+
+
+def rotated(tree: Tree, node: int) -> Tree:
+    """With the children of this node in reverse order."""
+    order = np.arange(tree.node_count)
+    return tree.arranged(tree.parent, np.where(tree.parent == node, -order, order))
+
+
+def subtree(tree: Tree, node: int) -> Tree:
+    """A clade as a tree of its own, rooted where it hung from the rest. It keeps no stem."""
+    nodes = np.arange(node, tree.end[node])
+    clade = tree.take(nodes, np.maximum(tree.parent[nodes] - node, -1).astype(np.int32))
+    return replace(clade, length=np.append(np.nan, clade.length[1:]), rooted=tree.rooted or node > 0)
 
 
 def rerooted(tree: Tree, node: int, share: float = 0.5) -> Tree:
@@ -105,6 +119,27 @@ def collapsed(tree: Tree, branches: np.ndarray) -> Tree:
     return _dissolved(tree, branches & ~tree.is_tip & (np.arange(tree.node_count) > 0))
 
 
+def without_weak_branches(tree: Tree, least: float, kind: str = "") -> Tree:
+    """`least` is in percent, as `support_percent` gives it. A branch without a value stays."""
+    percent = support_percent(tree, kind)
+    if np.isnan(percent).all():
+        raise Refusal("This tree has no support values, so no branch is known to be weak. Build it with support.")
+    weak = (percent < least) & ~tree.is_tip
+    weak[0] = False
+    # The length of a branch goes to those below it, so that every node keeps its depth and its age.
+    above = np.maximum(tree.parent, 0)
+    gained = tree.depth[above] - tree.depth[_heirs(tree, weak)[above]]
+    return collapsed(replace(tree, length=tree.length + gained), weak)
+
+
+def without_taxa(tree: Tree, names: Collection[str]) -> Tree:
+    kept = set(tree.tip_names).difference(names)
+    if len(kept) < 2:
+        raise Refusal("That would leave fewer than two taxa. Prune fewer.")
+    left = pruned(tree, kept)
+    return left if tree.rooted else unrooted(left)
+
+
 def pruned(tree: Tree, kept_names: Collection[str]) -> Tree:
     """The tree of these tips alone."""
     wanted = set(kept_names)
@@ -140,10 +175,16 @@ def _joined(tree: Tree, pairs: list[tuple[int, int]]) -> Tree:
     return replace(tree, length=length, support=support, notes=notes)
 
 
-def _dissolved(tree: Tree, gone: np.ndarray) -> Tree:
+def _heirs(tree: Tree, gone: np.ndarray) -> np.ndarray:
+    """For each node, itself or else its nearest ancestor that stays."""
     heir = np.where(gone, tree.parent, np.arange(tree.node_count))
     while gone[heir].any():
         heir = heir[heir]
+    return heir
+
+
+def _dissolved(tree: Tree, gone: np.ndarray) -> Tree:
+    heir = _heirs(tree, gone)
     kept = np.flatnonzero(~gone)
     parent = (np.cumsum(~gone) - 1)[heir[tree.parent[kept]]].astype(np.int32)
     parent[0] = -1

@@ -3,9 +3,9 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QChildEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar, QTabWidget, QWidget
 
 from phylogui.analysis.settings import Settings
 from phylogui.analysis.warmup import Warmup
@@ -35,7 +35,7 @@ _USUAL_SIZE = QSize(1440, 880)
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self._may_close = False
+        self._may_close = self._shows_bare_tree = False
         self._warmup = Warmup()
         self.document = Document(self)
         self.selection = Selection(self)
@@ -65,6 +65,7 @@ class MainWindow(QMainWindow):
         if isinstance(sizes := preferences().value("splitter"), QByteArray):
             workspace.splitter.restoreState(sizes)
         self._pages.addWidget(workspace)
+        self._style_dock.setWidget(workspace.tree_view.style_panel)
         self.menus.include(workspace)
         return workspace
 
@@ -88,7 +89,9 @@ class MainWindow(QMainWindow):
             self.addDockWidget(area, dock)
             dock.setVisible(self._is_working)
         letter, line = self.fontMetrics().horizontalAdvance("n"), self.fontMetrics().lineSpacing()
-        project, analysis, log = self.docks
+        project, analysis, log, style = self.docks
+        self.tabifyDockWidget(analysis, style)
+        analysis.raise_()
         self.resizeDocks([project, analysis], [22 * letter, 31 * letter], Qt.Orientation.Horizontal)
         self.resizeDocks([log], [6 * line], Qt.Orientation.Vertical)
 
@@ -101,6 +104,11 @@ class MainWindow(QMainWindow):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         self.files.take(event.mimeData())
+
+    def childEvent(self, event: QChildEvent) -> None:
+        if event.polished() and isinstance(bar := event.child(), QTabBar):  # Qt makes one for docks that share a place
+            bar.setAccessibleName("Panels")
+        super().childEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.saving.has_work_to_lose and not self._may_close:
@@ -132,10 +140,15 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(stacked(self.saving.offer, self.problems, self._pages))
         self.setStatusBar(self.status)
         self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
+        self.setTabPosition(_Area.RightDockWidgetArea, QTabWidget.TabPosition.North)
+        self._analysis_dock, self._style_dock = Dock(self, "Analysis", self.panel), Dock(self, "Style", QWidget())
+        for dock in (self._analysis_dock, self._style_dock):
+            dock.setTitleBarWidget(QWidget())  # their tabs name them
         self.docks = {
             Dock(self, "Project", self.project_list): _Area.LeftDockWidgetArea,
-            Dock(self, "Analysis", self.panel): _Area.RightDockWidgetArea,
+            self._analysis_dock: _Area.RightDockWidgetArea,
             Dock(self, "Log", self.log): _Area.BottomDockWidgetArea,
+            self._style_dock: _Area.RightDockWidgetArea,
         }
 
     def _connect(self) -> None:
@@ -186,11 +199,15 @@ class MainWindow(QMainWindow):
             self.reset_layout()
         for dock in self.docks:
             dock.toggleViewAction().setEnabled(self._is_working)
+        if (is_bare_tree := bool(entries) and document.data is None) != self._shows_bare_tree:
+            self._shows_bare_tree = is_bare_tree
+            (self._style_dock if is_bare_tree else self._analysis_dock).raise_()
 
     def _show_docks(self) -> None:
         self.reset_layout()
         if isinstance(state := preferences().value("docks"), QByteArray):
             self.restoreState(state)
+            self._analysis_dock.raise_()
 
     def _restore_layout(self) -> None:
         self.reset_layout()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QSpinBox, QVBoxLayout, QWidge
 from phylogui.analysis.project.model import Entry, LoadedTrees, Outcome, Queued
 from phylogui.data.tree import Tree
 from phylogui.gui.analyses import Analyses
-from phylogui.gui.document import Document
+from phylogui.gui.document import Document, unused_name
 from phylogui.gui.selection import Selection
 from phylogui.gui.tree.view import TreeView
 from phylogui.gui.widgets.text import label
@@ -31,6 +31,7 @@ class TreePane(QWidget):
         self._look: Mapping[str, Any] = {}
         self.view = TreeView(selection)
         self.view.edited.connect(self._keep_edit)
+        self.view.extracted.connect(lambda tree, action: self._keep_apart(tree, tree.name or "subtree", action))
         self.view.look_edited.connect(self._keep_look)
         self.stepper = QSpinBox(prefix="Tree ")
         self.stepper.setKeyboardTracking(False)
@@ -108,8 +109,14 @@ class TreePane(QWidget):
             return
         if isinstance(entry, LoadedTrees):
             self._document.edit(replace(entry, trees=(*entry.trees[:place], tree, *entry.trees[place + 1 :])), action)
+        elif isinstance(entry, Outcome) and entry.tree and len(tree.tips) < len(entry.tree.tips):
+            self._keep_apart(tree, "pruned", action)  # a result's tree has all the taxa of its tables
         elif isinstance(entry, Outcome) and place == 0:
             self._document.edit(replace(entry, edited_tree=tree), action)
         else:  # a result's other trees stay as they were found
-            copy = LoadedTrees(name=f"{entry.name}, tree {place}", parent=entry.parent, trees=(tree,))
-            self._document.edit(copy, action)
+            self._keep_apart(tree, f"tree {place}", action)
+
+    def _keep_apart(self, tree: Tree, what: str, action: str) -> None:
+        if entry := self._document.current:
+            name = unused_name(f"{entry.name}, {what}", {each.name for each in self._document.project.entries})
+            self._document.edit(LoadedTrees(name=name, parent=entry.parent, style=entry.style, trees=(tree,)), action)

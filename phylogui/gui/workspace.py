@@ -130,6 +130,7 @@ class Workspace(QWidget):
         if rows != self._rows:
             self._rows = rows
             self.alignment_view.set_alignment(*rows)
+            self.tree_view.find_action.setShortcut("Ctrl+Shift+F" if rows[0] else "Ctrl+F")
 
     def _drop_pages(self) -> None:
         with QSignalBlocker(self.tabs):

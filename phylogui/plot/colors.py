@@ -1,5 +1,6 @@
 """The colours of every view and figure. Hues are Okabe and Ito's, which colour-blind readers can tell apart."""
 
+from colorsys import hls_to_rgb
 from dataclasses import dataclass
 
 from phylogui.data.alphabet import Alphabet
@@ -8,6 +9,11 @@ ORANGE, SKY, GREEN, YELLOW = "#E69F00", "#56B4E9", "#009E73", "#F0E442"
 BLUE, VERMILION, PINK, GREY = "#0072B2", "#D55E00", "#CC79A7", "#999999"
 CATEGORIES = (SKY, ORANGE, GREEN, PINK, YELLOW, BLUE, VERMILION, GREY)
 
+# Without yellow, in which no name can be read, or grey, which means unknown. Paul Tol's colours follow.
+_TRAIT_COLORS = (
+    *(BLUE, VERMILION, GREEN, PINK, ORANGE, SKY, "#AA3377", "#999933"),
+    *("#6A5ACD", "#44AA99", "#CC6677", "#117733", "#997700", "#AA4499", "#6699CC", "#994455"),
+)
 _RAMP = ("#3B4CC0", "#2F8FC4", "#35A98A", "#D9A520", "#D55E00")  # no end fades into a white or a dark background
 _BASES = (("A", "A", GREEN), ("C", "C", SKY), ("G", "G", ORANGE), ("T", "T", PINK))
 _AMINO_ACIDS = (
@@ -89,3 +95,11 @@ def state_colors(alphabet: Alphabet) -> tuple[str, ...]:
     """The colour of each state, in the alphabet's order."""
     color_of = {state: color for _, states, color in state_groups(alphabet) for state in states}
     return tuple(color_of[state] for state in alphabet.states)
+
+
+def category_color(number: int) -> str:
+    """For the categories of a trait. Past the first sixteen, colours are only as unlike as chance makes them."""
+    if number < len(_TRAIT_COLORS):
+        return _TRAIT_COLORS[number]
+    channels = hls_to_rgb(number * 0.618 % 1, (0.42, 0.58)[number % 2], 0.55)
+    return "#" + bytes(round(255 * channel) for channel in channels).hex()

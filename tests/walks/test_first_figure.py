@@ -35,7 +35,7 @@ def test_first_figure(user, tmp_path):
     assert OUTGROUP in [set(view.tree.clade_names(node)) for node in view.tree.children(0)]
     assert {"Homo_sapiens", "Pan", "Gorilla", "Pongo"} in clades(view.tree)
 
-    with user.answering(tmp_path / "primates"):
+    with user.answering("Save…", tmp_path / "primates"):
         user.click("Export")
     user.wait()
     texts = {each.text for each in ElementTree.parse(tmp_path / "primates.svg").iterfind(".//{*}text")}

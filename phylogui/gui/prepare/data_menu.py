@@ -167,7 +167,7 @@ class DataMenu(QMenu):
 
     def _rename(self) -> None:
         assert self._editing.dataset
-        dialog = RenameDialog(self._window, self._editing.dataset.data, min(self._selected_rows(), default=None))
+        dialog = RenameDialog(self._window, self._editing.dataset.data.names, min(self._selected_rows(), default=None))
 
         def rename(dataset: Dataset) -> None:
             names = dialog.names.new

@@ -7,13 +7,12 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QHeaderView, QLabel, QLineEdit, QSpinBox, QTableView, QWidget
 
-from phylogui.data.contents import Data
 from phylogui.formats.files import read_text
 from phylogui.gui.prepare.dialogs import FormDialog, in_a_row
 from phylogui.gui.widgets.files import ask_open_paths
 from phylogui.gui.widgets.text import button, counted
 from phylogui.gui.workers import in_background
-from phylogui.methods.prepare.taxa import edited_name, new_names_in, with_names
+from phylogui.methods.prepare.taxa import checked_names, edited_name, new_names_in
 from phylogui.runtime.errors import Refusal
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -66,10 +65,9 @@ class _Names(QAbstractTableModel):
 
 
 class RenameDialog(FormDialog):
-    def __init__(self, parent: QWidget, data: Data, row: int | None) -> None:
+    def __init__(self, parent: QWidget, names: Sequence[str], row: int | None) -> None:
         super().__init__(parent, "Rename Taxa", "Type a new name in the table, or change them all by a rule.", "Rename")
-        self._data = data
-        self.names = _Names(data.names, self)
+        self.names = _Names(names, self)
         self.table = QTableView(wordWrap=False)
         self.table.setAlternatingRowColors(True)
         self.table.setTabKeyNavigation(False)
@@ -110,7 +108,7 @@ class RenameDialog(FormDialog):
         self.names.apply_rule(self.old.text(), self.new.text(), words)
 
     def _ask_for_table(self) -> None:
-        names = self._data.names
+        names = self.names.old
         if paths := ask_open_paths(self, "Table of Names", many=False):
             in_background(
                 self,
@@ -130,9 +128,9 @@ class RenameDialog(FormDialog):
 
     def _judge(self) -> None:
         try:
-            renamed = with_names(self._data, self.names.new)
+            renamed = checked_names(self.names.old, self.names.new)
         except Refusal as refusal:
             self.tell(str(refusal), is_problem=True)
         else:
-            changed = sum(old != new for old, new in zip(self._data.names, renamed.names, strict=True))
+            changed = sum(old != new for old, new in zip(self.names.old, renamed, strict=True))
             self.tell(f"{counted(changed, 'name')} will change.")

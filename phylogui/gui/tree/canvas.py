@@ -1,7 +1,5 @@
 """The surface on which a tree is drawn, panned, zoomed and clicked."""
 
-import importlib
-import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -23,22 +21,24 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 
 from phylogui.data.tree import Tree
 from phylogui.gui.selection import Selection
+from phylogui.gui.tree.overview import Overview
+from phylogui.gui.tree.studio import Studio, image_of
 from phylogui.gui.view_parts import colors_of
 from phylogui.gui.widgets.text import tooltip
-from phylogui.gui.workers import in_background
-from phylogui.plot.tree.frame import zoom_for
 from phylogui.plot.tree.style import Decoration, TreeStyle
 from phylogui.plot.tree.viewport import Viewport
 
 if TYPE_CHECKING:
     from phylogui.plot.tree.picture import TreePicture
 
-_DRAWING = "phylogui.plot.tree.picture"
-_READABLE_ROW, _TALLEST_ROW, _WIDEST_ZOOM = 20, 80, 1000
+_READABLE_ROW, _TALLEST_ROW = 1.5, 6  # in text sizes
+_WIDEST_ZOOM, _DEEPEST_ZOOM, _SCROLL_STEP = 1000, 200_000, 20
 _ARROWS = Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down
 
 
 class TreeCanvas(QAbstractScrollArea):
+    """While the picture of a large tree is being made anew, the one before it stays in view and in use."""
+
     node_clicked = Signal(int)
 
     def __init__(self, selection: Selection) -> None:
@@ -48,7 +48,12 @@ class TreeCanvas(QAbstractScrollArea):
         self.decoration: Decoration | None = None
         self._selection = selection
         self._picture: TreePicture | None = None
+        self._studio = Studio(self)
+        self._studio.finished.connect(self._adopt)
+        self._is_stale = False
         self._selected: np.ndarray | None = None
+        self.overview = Overview(self.viewport())
+        self.overview.pointed.connect(self._centre_on)
         self._view = Viewport(100, 100)
         self._frame: tuple[Viewport, QImage] | None = None  # kept, so that hovering redraws nothing
         self._hovered: int | None = None
@@ -60,34 +65,42 @@ class TreeCanvas(QAbstractScrollArea):
         self.setAccessibleDescription("The arrow keys move the selection from clade to clade.")
         self.viewport().setMouseTracking(True)
         selection.taxa_changed.connect(self._follow_selection)
-        self._loading = None
-        if _DRAWING not in sys.modules:  # importing matplotlib would freeze the window for a second
-            self._loading = in_background(self, lambda _: importlib.import_module(_DRAWING), self._loaded)
-
-    def _loaded(self, _module: object) -> None:
-        self._loading = None
-        self.viewport().update()
 
     def show_tree(self, tree: Tree | None, look: TreeStyle, decoration: Decoration | None) -> None:
-        """The zoom is kept for as long as the number of tips stays the same."""
-        if tree is not self.tree:
+        self.tree, self.look, self.decoration = tree, look, decoration
+        self._is_stale = True
+        if tree is None:
+            self._studio.cancel()
+            self._picture = None
+        self.viewport().update()
+
+    def _order_picture(self, at_once: bool = False) -> None:
+        if self.tree and (self._is_stale or (at_once and self._studio.is_busy)):
+            self._is_stale = False
+            self._studio.make(self.tree, replace(self.look, colors=colors_of(self)), self.decoration, at_once)
+
+    def _adopt(self, picture: "TreePicture") -> None:
+        """The zoom is kept for as long as the layout and the number of rows stay much the same."""
+        old, self._picture, self._frame = self._picture, picture, None
+        self._selected = picture.clades_within(self._selection.taxa)
+        if old is None or old.tree is not picture.tree:
             self._hovered, self._current = None, 0
-        if tree is None or self.tree is None or len(tree.tips) != len(self.tree.tips):
+        if old is None or old.style.layout != picture.style.layout or len(old.tree.tips) != len(picture.tree.tips):
             self.fit()
             self._opened = False
-        self.tree, self.look, self.decoration = tree, look, decoration
-        self._picture = self._selected = self._frame = None
+        elif old.layout.rows != picture.layout.rows and self._view.zoom_y > 1:
+            view = picture.zoomed(
+                self._view, self._view.zoom_x, self._view.zoom_y * picture.layout.rows / old.layout.rows, 0, 0
+            )
+            self._look_through(view)
+            self.reveal_selection()
         self.viewport().update()
 
     @property
     def picture(self) -> "TreePicture":
-        assert self.tree is not None
-        if self._picture is None:
-            if self._loading:
-                self._loading.wait()
-            from phylogui.plot.tree.picture import TreePicture
-
-            self._picture = TreePicture(self.tree, replace(self.look, colors=colors_of(self)), self.decoration)
+        """The one in view. The first is waited for."""
+        self._order_picture(at_once=self._picture is None)
+        assert self._picture
         return self._picture
 
     @property
@@ -102,42 +115,79 @@ class TreeCanvas(QAbstractScrollArea):
         return self._view
 
     def point_of(self, node: int) -> QPoint:
-        """Where a node is in the viewport."""
-        return QPointF(*self.picture.frame(self.view).points(np.array([node]))[0]).toPoint()
+        """Where a node of `tree` is in the viewport."""
+        if self.picture.tree is not self.tree:
+            self._order_picture(at_once=True)
+        return QPointF(*self._point(node)).toPoint()
+
+    def _point(self, node: int) -> np.ndarray:
+        return self.picture.frame(self.view).points(np.array([node]))[0]
+
+    def show_overview(self, is_wanted: bool) -> None:
+        self.overview.is_wanted, self._frame = is_wanted, None
+        self.viewport().update()
 
     def fit(self) -> None:
         self._look_through(Viewport(self._view.width, self._view.height))
 
     def zoom(self, across: float, down: float, about: QPointF | None = None) -> None:
         if self.tree:
-            view = self.view
-            about = about or QPointF(0, self._focus_y())
-            zoom_y = min(view.zoom_y * down, zoom_for(_TALLEST_ROW, len(self.tree.tips), view))
-            zoom_x = min(view.zoom_x * across, _WIDEST_ZOOM)
-            self._look_through(self.picture.zoomed(view, zoom_x, zoom_y, about.x(), about.y()))
+            view, picture = self.view, self.picture
+            x, y = (about.x(), about.y()) if about else self._focus()
+            deepest = _DEEPEST_ZOOM if picture.style.layout == "unrooted" else max(self._zoom_for(_TALLEST_ROW), 4)
+            zoom_x, zoom_y = min(view.zoom_x * across, _WIDEST_ZOOM), min(view.zoom_y * down, deepest)
+            self._look_through(picture.zoomed(view, zoom_x, zoom_y, x, y))
 
-    def _focus_y(self) -> float:
-        """The height of the selection, if it is in view, and else the middle."""
-        selected, height = self._selected_nodes(), self.view.height
-        y = self.point_of(int(selected.argmax())).y()
-        return y if selected.any() and 0 <= y <= height else height / 2
+    def _zoom_for(self, text_sizes: float) -> float:
+        return self.picture.zoom_for(text_sizes * self.picture.style.text_size, self.view)
+
+    def _focus(self) -> tuple[float, float]:
+        """The selection, if it is in view, and else the middle."""
+        view = self.view
+        if self._selected is not None:
+            x, y = self._point(int(self._selected.argmax()))
+            if 0 <= x <= view.width and 0 <= y <= view.height:
+                return x, y
+        return view.width / 2, view.height / 2
 
     def zoom_to_names(self) -> None:
         """Make the rows tall enough for every name, around the selection."""
         if self.tree:
-            self.zoom(1, max(zoom_for(_READABLE_ROW, len(self.tree.tips), self.view) / self.view.zoom_y, 1))
-            if (selected := self._selected_nodes()).any():
-                self._centre_on(self.point_of(int(selected.argmax())).y())
+            self.zoom(1, max(self._zoom_for(_READABLE_ROW) / self.view.zoom_y, 1))
+            if self._selected is not None:
+                self._centre_on_name(int(self._selected.argmax()))
+            elif self.picture.style.is_round:
+                leaves = self.picture.layout.leaves
+                self._centre_on_name(leaves[len(leaves) // 4])
 
     def zoom_to_clade(self, node: int) -> None:
+        """Fill the view with a clade, as far as its rows stay of a sensible height."""
         tree, view = self.picture.tree, self.view
-        rows = min(0.9 * view.height / tree.clade_size[node], 2 * _READABLE_ROW)
-        self.zoom(1, zoom_for(rows, len(tree.tips), view) / view.zoom_y)
-        middle = tree.tip_range[0][node] + tree.clade_size[node] / 2
-        self._centre_on(float(self.picture.frame(self.view).y(middle)))
+        members = np.arange(node, tree.end[node])
+        sides = np.maximum(np.ptp(self.picture.frame(view).points(members), axis=0), 1e-9)
+        filling = (
+            0.6 * min(view.width / sides[0], view.height / sides[1])
+            if self.picture.style.is_round
+            else 0.85 * view.height / sides[1]
+        )
+        self.zoom(1, min(filling, max(self._zoom_for(2 * _READABLE_ROW), 1) / view.zoom_y))
+        points = self.picture.frame(self.view).points(members)
+        self._centre_on(*(points.min(axis=0) + points.max(axis=0)) / 2)
 
-    def _centre_on(self, y: float) -> None:
-        self._look_through(self._view.scrolled_to(self._view.left, self._view.top + y - self._view.height / 2))
+    def reveal_selection(self) -> None:
+        """Scroll to the selected taxa, unless one is in view."""
+        if self._picture and self._selected is not None and self._view.zoom_y > 1:
+            tree, frame = self._picture.tree, self._picture.frame(self.view)
+            tips = tree.tips[self._selected[tree.tips]]
+            if not frame.in_view(frame.points(tips)).any():
+                self._centre_on_name(tips[0])
+
+    def _centre_on_name(self, node: int) -> None:
+        self._centre_on(*self.picture.frame(self.view).name_point(node))
+
+    def _centre_on(self, x: float, y: float) -> None:
+        view = self._view
+        self._look_through(view.scrolled_to(view.left + x - view.width / 2, view.top + y - view.height / 2))
 
     def _look_through(self, view: Viewport) -> None:
         self._view = view
@@ -147,7 +197,7 @@ class TreeCanvas(QAbstractScrollArea):
         ):
             bar.setRange(0, round(spare))
             bar.setPageStep(round(page))
-            bar.setSingleStep(_READABLE_ROW)
+            bar.setSingleStep(_SCROLL_STEP)
             bar.setValue(round(value))
         self._view = view  # the bars have reported their rounded values meanwhile
         self.viewport().update()
@@ -157,47 +207,43 @@ class TreeCanvas(QAbstractScrollArea):
         self._hovered = None
         self.viewport().update()
 
-    def _selected_nodes(self) -> np.ndarray:
-        if self._selected is None:
-            self._selected = self.picture.clades_within(self._selection.taxa)
-        return self._selected
+    def _is_selected(self, node: int) -> bool:
+        return self._selected is not None and bool(self._selected[node])
 
     def _follow_selection(self) -> None:
-        self._selected = self._frame = None
-        self.viewport().update()
-        if self.tree and self._view.zoom_y > 1 and not self.hasFocus():
-            rows = self.picture.frame(self.view).rows
-            chosen = self._selected_nodes()[self.tree.tips]
-            if chosen.any() and not chosen[rows.start : rows.stop].any():
-                self._centre_on(self.point_of(self.tree.tips[chosen.argmax()]).y())
+        if self._picture:
+            self._selected, self._frame = self._picture.clades_within(self._selection.taxa), None
+            self.viewport().update()
+            if not self.hasFocus():
+                self.reveal_selection()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._order_picture()
         with QPainter(self.viewport()) as painter:
-            if self.tree is None or (self._loading and self._picture is None):
+            if self._picture is None:
+                self.overview.hide()
                 painter.setPen(self.palette().placeholderText().color())
                 waiting = "Drawing…" if self.tree else "No tree yet"
                 painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, waiting)
                 return
-            painter.drawImage(0, 0, self._image())
+            painter.drawImage(0, 0, self._image(self._picture))
             if self._hovered is not None:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(QPen(QColor(self.picture.style.colors.accent), 2))
-                painter.drawEllipse(QRectF(-4, -4, 9, 9).translated(self.point_of(self._hovered)))
+                painter.setPen(QPen(QColor(self._picture.style.colors.accent), 2))
+                painter.drawEllipse(QRectF(-4, -4, 9, 9).translated(*self._point(self._hovered)))
 
-    def _image(self) -> QImage:
-        from phylogui.plot.tree.render import pixels
-
+    def _image(self, picture: "TreePicture") -> QImage:
         view, scale = self.view, self.devicePixelRatioF()
         if self._frame is None or self._frame[0] != view or self._frame[1].devicePixelRatio() != scale:
-            rgba = pixels(self.picture.scene(view, self._selected_nodes()), scale)
-            image = QImage(rgba.data, rgba.shape[1], rgba.shape[0], QImage.Format.Format_RGBX8888).copy()
+            image = image_of(picture.scene(view, self._selected, hints=True), scale)
             image.setDevicePixelRatio(scale)
             self._frame = view, image
+            self.overview.follow(picture, view)
         return self._frame[1]
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
-            self._picture = self._frame = None
+            self._is_stale = True
         super().changeEvent(event)
 
     def _node_at(self, point: QPointF | QPoint) -> int | None:
@@ -232,7 +278,7 @@ class TreeCanvas(QAbstractScrollArea):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._grip, self._dragged = event.position(), False
-        elif (node := self._node_at(event.position())) is not None and not self._selected_nodes()[node]:
+        elif (node := self._node_at(event.position())) is not None and not self._is_selected(node):
             self._choose(node)  # for the context menu to act on
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -246,7 +292,7 @@ class TreeCanvas(QAbstractScrollArea):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         clicked, self._grip = self._grip is not None and not self._dragged, None
-        if not clicked or self.tree is None:
+        if not clicked or self._picture is None:
             return
         adding = bool(event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier))
         if (node := self._node_at(event.position())) is not None:
@@ -264,17 +310,18 @@ class TreeCanvas(QAbstractScrollArea):
         self._current = node
         names = self.picture.tree.clade_names(node)
         (self._selection.toggle_taxa if adding else self._selection.set_taxa)(names)
-        self.node_clicked.emit(node)
+        if self.picture.tree is self.tree:
+            self.node_clicked.emit(node)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._selection.clear()
         elif self.tree and event.key() in _ARROWS:
-            selected = self._selected_nodes()
-            start = self._current if selected[self._current] else int(selected.argmax())
-            self._choose(_neighbour(self.tree, start, event.key()))
-            if not 0 <= (y := self.point_of(self._current).y()) <= self._view.height:
-                self._centre_on(y)
+            tree, selected = self.picture.tree, self._selected
+            start = 0 if selected is None else self._current if selected[self._current] else int(selected.argmax())
+            self._choose(_neighbour(tree, start, event.key()))
+            if not self.picture.frame(self.view).in_view(self._point(self._current)[None])[0]:
+                self._centre_on(*self._point(self._current))
         else:
             super().keyPressEvent(event)
 

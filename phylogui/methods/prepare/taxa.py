@@ -75,16 +75,20 @@ def moved(data: Taxa, rows: Iterable[int], up: bool) -> Taxa:
 
 
 def with_names(data: Taxa, names: Iterable[str]) -> Taxa:
+    names = checked_names(data.names, names)
+    return replace(data, names=names) if names != data.names else data
+
+
+def checked_names(present: Sequence[str], wanted: Iterable[str]) -> tuple[str, ...]:
     """Names that were repeated before may stay so, but no new clash is allowed."""
     names = tuple(
-        old if new == old else " ".join(new.splitlines()).strip() for old, new in zip(data.names, names, strict=True)
+        old if new == old else " ".join(new.splitlines()).strip() for old, new in zip(present, wanted, strict=True)
     )
-    changed = [(old, new) for old, new in zip(data.names, names, strict=True) if old != new]
-    if lost := [old for old, new in changed if not new]:
+    if lost := [old for old, new in zip(present, names, strict=True) if old and not new]:
         raise Refusal(f"{listed(lost)} would have no name. Give every taxon a name.")
-    if clashes := repeated(new for _, new in dict.fromkeys(zip(data.names, names, strict=True))):
+    if clashes := repeated(new for _, new in dict.fromkeys(zip(present, names, strict=True))):
         raise Refusal(f"More than one taxon would be named {listed(clashes)}. Give each a name of its own.")
-    return replace(data, names=names) if changed else data
+    return names
 
 
 def edited_name(name: str, replacements: Iterable[Sequence[str]], words: slice = ALL_WORDS) -> str:

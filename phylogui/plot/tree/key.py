@@ -1,112 +1,144 @@
-"""The key under a tree: the scale bar, and what its numbers and colours mean."""
+"""The key under a tree: the scale bar or time axis, and what its numbers and colours mean."""
 
-from collections.abc import Iterable, Iterator
-from math import floor, log10
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from phylogui.data.support import support_kind
 from phylogui.data.tree import Tree
 from phylogui.plot.colors import ramp
+from phylogui.plot.tree.annotations import RAMP_STEPS, Legend, number_text
 from phylogui.plot.tree.fonts import elided, text_width, wrapped
-from phylogui.plot.tree.frame import MARGIN
-from phylogui.plot.tree.scene import Boxes, Dots, Lines, Mark, Text
-from phylogui.plot.tree.style import Decoration, TreeStyle
+from phylogui.plot.tree.frame import MARGIN, Frame
+from phylogui.plot.tree.rows import Rectangular
+from phylogui.plot.tree.scene import Boxes, Dots, Face, Lines, Mark, Text
+from phylogui.plot.tree.style import TreeStyle
+from phylogui.plot.tree.timescale import Timescale, round_below
 
-RAMP_STEPS = 24
-_SIZE, _LINE = 11.5, 16.0
-_LONGEST_BAR, _RAMP_WIDTH = 110, 72
+_LONGEST_BAR, _RAMP_WIDTH, _LINE = 9.5, 6, 1.4  # in text sizes
+_MOST_ENTRIES = 24
 
 
 class Key:
-    """Its `height` depends on the width alone, so that the tree above stays still while the user zooms."""
+    """Its `height` depends on the width alone, so that the tree above stays still while the user zooms.
 
-    def __init__(self, tree: Tree, style: TreeStyle, decoration: Decoration, kinds: Iterable[str], width: float):
-        self._style, self._decoration, self._width = style, decoration, width
+    With an `axis`, that takes the place of the scale bar.
+    """
+
+    def __init__(
+        self,
+        style: TreeStyle,
+        legends: Sequence[Legend],
+        notes: Sequence[str],
+        axis: Timescale | None,
+        width: float,
+        size: float,
+    ):
+        self._style, self._axis, self._width, self._size, self._face = style, axis, width, size, Face(style.font)
         self._room = max(width - 2 * MARGIN, 40)
-        notes = [decoration.caption, *(_support_notes(list(kinds)) if style.show_support else ()), *_caveats(tree)]
-        self._lines = [line for note in notes if note for line in wrapped(note, _SIZE, self._room)]
-        self._swatches = list(self._flow_swatches())
-        self._swatch_lines = self._swatches[-1][0] + 1 if self._swatches else 0
-        self._limits = value_limits(decoration)
-        self.height = _LINE * (1 + bool(self._limits) + self._swatch_lines + len(self._lines)) + 12
+        self._fixed: list[Mark] = []  # with y counted from the key's top
+        self._x, self._y = MARGIN, 4 + size * _LINE * (1.5 if axis else 0.5)
+        for legend in legends:
+            self._new_line()
+            self._add_legend(legend)
+        for line in (line for note in notes if note for line in wrapped(note, size, self._room, self._face)):
+            self._new_line()
+            self._write(line, style.colors.muted)
+        self.height = self._y + size * _LINE / 2 + 8
 
-    def marks(self, top: float, length_per_pixel: float, hint: str) -> list[Mark]:
-        """`length_per_pixel` is 0 if the branches are not to scale. The `hint` is shown if there is room."""
-        colors = self._style.colors
-        y = top + 4 + _LINE / 2
+    def _new_line(self) -> None:
+        self._x, self._y = MARGIN, self._y + self._size * _LINE
+
+    def _make_room(self, text: str, extra: float) -> None:
+        if self._x > MARGIN and self._x + extra + text_width(text, self._size, self._face) > MARGIN + self._room:
+            self._new_line()
+
+    def _write(self, text: str, color: str = "", gap: float = 1.0) -> None:
+        text = elided(text, self._size, MARGIN + self._room - self._x, self._face)
+        self._fixed.append(Text(text, self._x, self._y, self._size, color or self._style.colors.ink, self._face))
+        self._x += text_width(text, self._size, self._face) + gap * self._size
+
+    def _add_legend(self, legend: Legend) -> None:
+        size, colors = self._size, self._style.colors
+        if legend.title:
+            self._write(f"{legend.title}:", gap=0.7)
+        if legend.limits:
+            least, most = map(number_text, legend.limits)
+            self._make_room(least + most, (_RAMP_WIDTH + 1) * size)
+            self._write(least, gap=0.4)
+            edges = self._x + np.linspace(0, _RAMP_WIDTH * size, RAMP_STEPS + 1)
+            for step in range(RAMP_STEPS):
+                corners = [edges[step], self._y - size * 0.35, edges[-1], self._y + size * 0.35]
+                self._fixed.append(Boxes(np.array([corners]), ramp(step / (RAMP_STEPS - 1))))
+            self._x = edges[-1] + 0.4 * size
+            self._write(most)
+        for color, meaning, symbol in legend.entries[:_MOST_ENTRIES]:
+            self._make_room(meaning, 1.15 * size)
+            centre = np.array([[self._x + 0.4 * size, self._y]])
+            self._fixed.append(Dots(centre, color, 0.37 * size, max(symbol, 0), colors.ink if symbol < 0 else ""))
+            self._x += 1.15 * size
+            self._write(meaning)
+        if (rest := len(legend.entries) - _MOST_ENTRIES) > 0:
+            self._make_room(more := f"and {rest:,} more", 0)
+            self._write(more, colors.muted)
+
+    def marks(self, frame: Frame, hint: str) -> list[Mark]:
+        """The `hint` is shown if there is room."""
+        colors, top, size = self._style.colors, frame.view.height, self._size
+        y, end = top + 4 + size * _LINE * (1.5 if self._axis else 0.5), self._width
         marks: list[Mark] = [Boxes(np.array([[0, top, self._width + 1, top + self.height + 1]]), colors.paper)]
-        hint_start = self._width - MARGIN - text_width(hint, _SIZE)
-        if hint and hint_start > self._width / 2:
-            marks.append(Text(hint, hint_start, y, _SIZE, colors.accent))
-            marks += self._scale_bar(y, length_per_pixel, hint_start - 10)
-        else:
-            marks += self._scale_bar(y, length_per_pixel, self._width)
-        if self._limits:
-            marks += self._ramp(y := y + _LINE, *self._limits)
-        for line, x, color, meaning in self._swatches:
-            marks.append(Dots(np.array([[x + 4, y + _LINE * (line + 1)]]), color, 4.5))
-            marks.append(Text(meaning, x + 13, y + _LINE * (line + 1), _SIZE, colors.ink))
-        y += _LINE * self._swatch_lines
-        return marks + [Text(line, MARGIN, y + _LINE * n, _SIZE, colors.muted) for n, line in enumerate(self._lines, 1)]
+        taken = self._width / 2
+        if self._axis and isinstance(frame, Rectangular):
+            marks += self._axis.axis(frame, top + 1, size)
+            taken += text_width(self._axis.title, size, self._face) / 2 + size
+        if hint and (start := self._width - MARGIN - text_width(hint, size, self._face)) > taken:
+            marks.append(Text(hint, start, y, size, colors.accent, self._face))
+            end = start - 10
+        if not self._axis:
+            marks += self._scale_bar(y, frame.layout.span / frame.breadth, end)
+        return marks + [_lowered(mark, top) for mark in self._fixed]
 
-    def _text(self, text: str, x: float, y: float, end: float | None = None) -> Text:
-        return Text(elided(text, _SIZE, (end or self._width) - x - 2), x, y, _SIZE, self._style.colors.ink)
-
-    def _scale_bar(self, y: float, length_per_pixel: float, end: float) -> list[Mark]:
-        if not length_per_pixel:
-            return [self._text("Cladogram: branches are not to scale", MARGIN, y, end)]
-        length = round_below(length_per_pixel * min(_LONGEST_BAR, self._room / 4))
-        left, right = MARGIN, MARGIN + length / length_per_pixel
-        bar = np.array([[left, y, right, y], [left, y - 3, left, y + 3], [right, y - 3, right, y + 3]])
-        number = f"{length:,.0f}" if 1 <= length < 1e9 else f"{length:g}"
-        label = self._text(f"{number} {self._style.length_unit}".strip(), right + 7, y, end)
-        return [Lines(bar, self._style.colors.ink, self._style.line_width), label]
-
-    def _ramp(self, y: float, least: float, most: float) -> Iterator[Mark]:
-        yield (low := self._text(f"{least:.3g}", MARGIN, y))
-        edges = MARGIN + text_width(low.text, _SIZE) + 5 + np.linspace(0, _RAMP_WIDTH, RAMP_STEPS + 1)
-        for step in range(RAMP_STEPS):
-            yield Boxes(np.array([[edges[step], y - 4, edges[-1], y + 4]]), ramp(step / (RAMP_STEPS - 1)))
-        yield self._text(f"{most:.3g}  {self._decoration.value_label}", edges[-1] + 5, y)
-
-    def _flow_swatches(self) -> Iterator[tuple[int, float, str, str]]:
-        line, x = 0, MARGIN
-        for color, meaning in self._decoration.legend:
-            meaning = elided(meaning, _SIZE, self._room - 13)
-            width = 13 + text_width(meaning, _SIZE)
-            if x > MARGIN and x + width > MARGIN + self._room:
-                line, x = line + 1, MARGIN
-            yield line, x, color, meaning
-            x += width + 12
+    def _scale_bar(self, y: float, length_per_pixel: float, end: float) -> Iterator[Mark]:
+        ink, size = self._style.colors.ink, self._size
+        label, left = "Cladogram: branches are not to scale" * self._style.show_notes, MARGIN
+        if length_per_pixel:
+            length = round_below(length_per_pixel * min(_LONGEST_BAR * size, self._room / 4))
+            right, tick = left + length / length_per_pixel, size / 4
+            bar = np.array([[left, y, right, y], [left, y - tick, left, y + tick], [right, y - tick, right, y + tick]])
+            yield Lines(bar, ink, size / 9)
+            number = f"{length:,.0f}" if 1 <= length < 1e9 else f"{length:g}"
+            label, left = f"{number} {self._style.length_unit}".strip(), right + 0.6 * size
+        if label:
+            yield Text(elided(label, size, end - left - 2, self._face), left, y, size, ink, self._face)
 
 
-def value_limits(decoration: Decoration) -> tuple[float, float] | None:
-    values = decoration.branch_values
-    if values is None or not np.isfinite(values).any():
-        return None
-    return float(values[np.isfinite(values)].min()), float(values[np.isfinite(values)].max())
+def _lowered(mark: Mark, by: float) -> Mark:
+    if isinstance(mark, Boxes):
+        return mark._replace(corners=mark.corners + np.array([0, by, 0, by]))
+    if isinstance(mark, Dots):
+        return mark._replace(centres=mark.centres + np.array([0, by]))
+    assert isinstance(mark, Text)
+    return mark._replace(y=mark.y + by)
 
 
-def round_below(value: float) -> float:
-    """The largest of 1, 2 and 5 times a power of ten that is no more than `value`."""
-    power = 10.0 ** floor(log10(value))
-    return power * next((digit for digit in (5, 2) if digit * power <= value), 1)
-
-
-def _support_notes(keys: list[str]) -> Iterator[str]:
+def support_notes(keys: Sequence[str], style: TreeStyle) -> Iterator[str]:
     kinds = [support_kind(key) for key in keys]
     if len(kinds) > 1:
-        yield f"Values on branches: {' / '.join(kind.label for kind in kinds)}."
+        labels = " / ".join(kind.label for kind in kinds)
+        yield f"Dots: the least of {labels}." if style.support == "dots" else f"Values on branches: {labels}."
     yield from (f"{kind.label}: {kind.meaning}." for kind in kinds)
+    if kinds and style.least_support:
+        yield f"Support under {style.least_support:g}% is not shown."
 
 
-def _caveats(tree: Tree) -> Iterator[str]:
-    if not tree.rooted and tree.node_count > 1:
+def caveats(tree: Tree, style: TreeStyle) -> Iterator[str]:
+    if not tree.rooted and tree.node_count > 1 and style.layout != "unrooted":
         children = tree.children(0)
         names = tree.clade_names(children[tree.clade_size[children].argmin()])
-        first, last = (elided(name, 1, 20) for name in (names[0], names[-1]))
+        first, last = (elided(style.name_of(name), 1, 20) for name in (names[0], names[-1]))
         neighbour = first if len(names) == 1 else f"the group from {first} to {last}"
         yield f"Unrooted: drawn from the node beside {neighbour}."
     if (tree.length[1:] < 0).any():
         yield "Negative branch lengths are drawn as 0."
+    if style.columns and style.layout == "unrooted":
+        yield "The unrooted layout has no room for columns of traits."

@@ -1,57 +1,164 @@
 """Where the nodes of a tree lie, whatever the size of the picture."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from functools import cached_property
+from math import ceil, log2
+from typing import NamedTuple
 
 import numpy as np
 
 from phylogui.data.tree import Tree
+from phylogui.plot.tree.daylight import spread_out
+
+_MERGED_PIXELS = 2.0
+_FOLDED_SHARE = 1 / 30  # of all rows that a collapsed clade takes, which leaves room for its name on a screen
+_LEVELS_KEPT = 24
 
 
-@dataclass(frozen=True, eq=False)
+class Level(NamedTuple):
+    """The nodes worth drawing at one magnification. `ends` are where their lines stop: a clade too thin to see
+    inside is one line to its farthest tip. `low` and `high` bound each line in x and y, with a column for each."""
+
+    nodes: np.ndarray
+    ends: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+
 class Layout:
-    """`x` runs from 0 at the top of the stem to 1 at the deepest tip, and `y` counts rows: tip k lies at k + ½.
+    """In rows, `x` runs from 0 to 1 at the deepest tip, and `y` counts rows: a tip lies in the middle of its own.
+    Unrooted, they lie in a unit square, and `angle` is the direction of each branch.
 
-    `start` is the x at which each node's branch begins, and `reach` that of its clade's deepest tip. `span` is the
-    branch length that the whole width stands for, and is 0 in a cladogram.
+    `span` is the branch length that a unit of x stands for, and is 0 in a cladogram. `edges` bound the tips' rows, and
+    `top` and `bottom` those of each clade. The `folded` clades are collapsed, and with the tips outside them they are
+    the `leaves`. `far` is each clade's deepest tip. `lead` is a length to leave free before the root.
     """
 
-    x: np.ndarray
-    y: np.ndarray
-    start: np.ndarray
-    reach: np.ndarray
-    span: float
+    def __init__(self, tree: Tree, shape: str, to_scale: bool, folded: Collection[int] = (), lead: float = 0) -> None:
+        self.tree, self.shape = tree, shape
+        self.parent = np.maximum(tree.parent, 0)
+        self._fold(folded)
+        self._levels: dict[tuple[int, int], Level] = {}
+        lengths = np.where(np.isfinite(tree.length) & (tree.length > 0), tree.length, 0)
+        to_scale = to_scale and bool(lengths[shape == "unrooted" :].any())
+        if shape == "unrooted":
+            span = self._place_unrooted(lengths if to_scale else np.ones(tree.node_count))
+        else:
+            span = self._place_in_rows(tree.sum_from_root(lengths) if to_scale else None, lengths[0], lead)
+        self.span = span if to_scale else 0.0
+
+    def _fold(self, folded: Collection[int]) -> None:
+        tree = self.tree
+        first, stop = tree.tip_range
+        self.hidden = np.zeros(tree.node_count, bool)
+        for node in folded:
+            self.hidden[node + 1 : tree.end[node]] = True
+        self.folded = np.array([node for node in sorted(folded) if not (self.hidden[node] or tree.is_tip[node])], int)
+        self.is_leaf = tree.is_tip & ~self.hidden
+        self.is_leaf[self.folded] = True
+        self.leaves = np.flatnonzero(self.is_leaf)
+        heights = np.ones(len(tree.tips))
+        for node in self.folded:
+            size = tree.clade_size[node]
+            heights[first[node] : stop[node]] = min(max(len(self.leaves) * _FOLDED_SHARE, 2), size) / size
+        self.edges = np.append(0, np.cumsum(heights))
+        self.top, self.bottom, self.rows = self.edges[first], self.edges[stop], float(self.edges[-1])
+
+    def _place_in_rows(self, depth: np.ndarray | None, stem: float, lead: float) -> float:
+        self.extent = self.bottom - self.top
+        x = self._steps() if depth is None else depth + max(stem, lead)
+        if self.shape != "slanted":
+            self.y = self._between_children(np.ones(len(x)))
+        elif depth is None:
+            self.y = (self.top + self.bottom) / 2
+        else:
+            self.y = self._between_children(1 / ((x - x[self.parent]) / (x.max() or 1) + 1e-3))
+        span = float(x.max()) or 1.0
+        self.x = x / span
+        self.start = self.x[self.parent]
+        self.start[0] -= 0 if depth is None else stem / span
+        self.far = _greatest_in_clade(self.tree, self.x)
+        return span
+
+    def _between_children(self, pull: np.ndarray) -> np.ndarray:
+        """Each inner node lies between its first child, which is the next node, and its last, as each pulls it.
+        Slanted lines seldom cross if a node lies nearer to the child with the shorter branch."""
+        tree = self.tree
+        last_child = np.zeros(tree.node_count, int)
+        np.maximum.at(last_child, tree.parent[1:], np.arange(1, tree.node_count))
+        y, last = ((self.top + self.bottom) / 2).tolist(), last_child.tolist()
+        share = (pull[last_child] / (pull[last_child] + np.roll(pull, -1))).tolist()
+        for node in np.flatnonzero(~self.is_leaf & ~self.hidden)[::-1].tolist():
+            y[node] = y[node + 1] + (y[last[node]] - y[node + 1]) * share[node]
+        return np.array(y)
+
+    def _steps(self) -> np.ndarray:
+        """Every tip on the last level. Other nodes lie one before their earliest child or, to make slanted lines
+        straight, as far back as their clade is tall."""
+        tree = self.tree
+        if self.shape == "slanted":
+            return np.where(tree.is_tip, self.rows - 1, self.rows - np.maximum(self.extent, 1))
+        steps = tree.sum_from_root(np.where(self.hidden & ~tree.is_tip, 0.0, 1.0))
+        return steps.max() - (steps[_greatest_in_clade(tree, steps)] - steps)
+
+    def _place_unrooted(self, lengths: np.ndarray) -> float:
+        tree = self.tree
+        unit = float(lengths[1:].max(initial=0)) or 1.0
+        lengths = np.maximum(lengths / unit, 1e-5)  # so that every branch has a direction
+        points, self.angle = spread_out(tree, lengths, (self.top + self.bottom) * np.pi / self.rows, self.hidden)
+        points -= complex(points.real.min(), points.imag.min())
+        size = float(max(points.real.max(), points.imag.max())) or 1.0
+        self.x, self.y = points.real / size, points.imag / size
+        depth = tree.sum_from_root(lengths) / size
+        self.far = _greatest_in_clade(tree, depth)
+        first, stop = tree.tip_range
+        opening = np.abs(self.angle[tree.tips[stop - 1]] - self.angle[tree.tips[first]])
+        widths = np.minimum(opening, 2) * (depth[self.far] - depth)
+        self.extent = widths[_greatest_in_clade(tree, widths)]
+        return size * unit
+
+    @cached_property
+    def leaf_x(self) -> np.ndarray:
+        return self.x[self.far[self.leaves]]
+
+    @cached_property
+    def leaf_y(self) -> np.ndarray:
+        return self.y[self.leaves]
+
+    def level(self, across: float, down: float) -> Level:
+        """For so many pixels to a unit of x and of y. One level serves until the magnification has doubled."""
+        finest = 1 if self.shape != "unrooted" else 40  # rows of two pixels show everything
+        octaves = ceil(log2(across)), min(ceil(log2(down)), finest)
+        if (level := self._levels.get(octaves)) is None:
+            if len(self._levels) >= _LEVELS_KEPT:
+                self._levels.clear()
+            level = self._levels[octaves] = self._level(2.0 ** octaves[0], 2.0 ** octaves[1])
+        return level
+
+    def _level(self, across: float, down: float) -> Level:
+        opened = self.extent * down >= _MERGED_PIXELS
+        opened[0] = True
+        nodes = np.flatnonzero(opened[self.parent] & ~self.hidden)
+        ends = np.where(opened[nodes] | self.is_leaf[nodes], nodes, self.far[nodes])
+        corners = np.array([(self.x[each], self.y[each]) for each in (self.parent[nodes], nodes, ends)])
+        if len(nodes) > 3000 and (down < 2 or self.shape == "unrooted"):  # a ladder has many lines on the same pixels
+            cells = (corners[[0, 2]] * [[across], [down]]).astype(np.int64).reshape(4, -1)
+            kept = np.sort(np.unique(np.array([1, 1 << 16, 1 << 32, 1 << 48]) @ cells, return_index=True)[1])
+            nodes, ends, corners = nodes[kept], ends[kept], corners[..., kept]
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        low[0, 0] = 0  # the root's stem
+        return Level(nodes, ends, low, high)
 
 
-def lay_out(tree: Tree, cladogram: bool) -> Layout:
+def lay_out(tree: Tree, cladogram: bool, shape: str = "rectangular") -> Layout:
     """A tree without lengths is always a cladogram. A negative length is drawn as 0."""
-    lengths = np.where(np.isfinite(tree.length) & (tree.length > 0), tree.length, 0)
-    to_scale = not cladogram and bool(lengths.any())
-    x = tree.sum_from_root(lengths) + lengths[0] if to_scale else _levels(tree)
-    span = float(x.max()) or 1.0
-    x = x / span
-    start = np.append(0, x[tree.parent[1:]])
-    return Layout(x, _rows(tree), start, _greatest_in_clade(tree, x), span if to_scale else 0.0)
+    return Layout(tree, shape, not cladogram)
 
 
 def _greatest_in_clade(tree: Tree, values: np.ndarray) -> np.ndarray:
-    greatest, parent = values.tolist(), tree.parent.tolist()
+    """For each clade, the node that has the greatest value. Of equals, a tip is taken."""
+    value, parent, best = values.tolist(), tree.parent.tolist(), list(range(tree.node_count))
     for node in range(tree.node_count - 1, 0, -1):
-        if greatest[node] > greatest[parent[node]]:
-            greatest[parent[node]] = greatest[node]
-    return np.array(greatest)
-
-
-def _levels(tree: Tree) -> np.ndarray:
-    """Every tip on the last level, and every other node one before its earliest child."""
-    steps = tree.sum_from_root(np.ones(tree.node_count))
-    return steps.max() - (_greatest_in_clade(tree, steps) - steps)
-
-
-def _rows(tree: Tree) -> np.ndarray:
-    """Each inner node lies halfway between its first child, which is the next node, and its last."""
-    last_child = np.zeros(tree.node_count, int)
-    np.maximum.at(last_child, tree.parent[1:], np.arange(1, tree.node_count))
-    y, last = (tree.tip_range[0] + 0.5).tolist(), last_child.tolist()
-    for node in np.flatnonzero(~tree.is_tip)[::-1].tolist():
-        y[node] = (y[node + 1] + y[last[node]]) / 2
-    return np.array(y)
+        if value[best[node]] >= value[best[parent[node]]]:
+            best[parent[node]] = best[node]
+    return np.array(best)

@@ -5,7 +5,11 @@ from dataclasses import dataclass, replace
 
 @dataclass(frozen=True)
 class Viewport:
-    """A window of `width` by `height` pixels on a sheet that is `zoom` times as large, scrolled by `left` and `top`."""
+    """A window of `width` by `height` pixels on a sheet that is `zoom` times as large, scrolled by `left` and `top`.
+
+    A page is filled by its tree, and takes all the time that its labels need. `fineness` says how many details
+    are drawn for each pixel, which is more than one in print.
+    """
 
     width: float
     height: float
@@ -13,6 +17,8 @@ class Viewport:
     zoom_y: float = 1.0
     left: float = 0.0
     top: float = 0.0
+    is_page: bool = False
+    fineness: float = 1.0
 
     @property
     def spare_width(self) -> float:

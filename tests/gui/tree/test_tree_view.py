@@ -1,10 +1,8 @@
-import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QInputDialog
 
-from phylogui.formats.files import read_trees
 from phylogui.formats.newick import parse_newick
 from phylogui.gui.selection import Selection
 from phylogui.gui.tree.view import TreeView
@@ -81,11 +79,11 @@ def test_an_outgroup_that_is_no_group_is_refused(qtbot, view, selection):
 
 
 def test_midpoint_and_ladderise(view):
-    view.midpoint_action.trigger()
+    view.editing.actions["midpoint"].trigger()
     assert view.tree.depth.max() == 6
-    view.ladderize_action.trigger()
+    view.editing.actions["ladderize"].trigger()
     assert view.tree.tip_names == tuple("edcab")
-    view.ladderize_action.trigger()
+    view.editing.actions["ladderize"].trigger()
     assert view.tree.tip_names == tuple("abcde")
 
 
@@ -141,14 +139,3 @@ def test_a_selection_made_elsewhere_is_brought_into_view(view, selection):
     view.canvas.clearFocus()
     selection.set_taxa([tree.tip_names[900]])
     assert view.canvas.viewport().rect().contains(view.point_of(tree.tips[900]))
-
-
-@pytest.mark.parametrize("name", ["t.svg", "t.nwk"])
-def test_export(qtbot, view, tmp_path, monkeypatch, name):
-    monkeypatch.setattr("phylogui.gui.widgets.files.ask_save_path", lambda *_: tmp_path / name)
-    with qtbot.waitSignal(notices.said, timeout=20_000):
-        view.export_action.trigger()
-    if name == "t.svg":
-        assert ">90</text>" in (tmp_path / name).read_text()
-    else:
-        assert np.array_equal(read_trees(tmp_path / name)[0].length, TREE.length, equal_nan=True)

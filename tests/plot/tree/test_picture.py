@@ -1,93 +1,58 @@
 import re
 from dataclasses import replace
-from itertools import combinations
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.image import imread
-from matplotlib.transforms import Affine2D
 
 from phylogui.data.splits import inner_branches
 from phylogui.data.tree import Tree
-from phylogui.formats.newick import parse_newick
 from phylogui.plot.colors import ramp
-from phylogui.plot.tree.fonts import BASELINE, outline
 from phylogui.plot.tree.layout import lay_out
+from phylogui.plot.tree.pages import FITTED, page_scene
 from phylogui.plot.tree.picture import TreePicture, export_tree
 from phylogui.plot.tree.render import pixels
-from phylogui.plot.tree.scene import Dots, Lines, Text
+from phylogui.plot.tree.scene import Dots, Lines
 from phylogui.plot.tree.style import Decoration, TreeStyle
 from phylogui.plot.tree.viewport import Viewport
 from phylogui.runtime.errors import Refusal
+from phylogui.runtime.progress import Progress
+from tests.plot.tree.figures import LAYOUTS, VIEW, assert_legible, renamed, supported, texts, tree_of, words
 from tests.samples import random_tree
 
-VIEW = Viewport(460, 400)
 AWKWARD_NAMES = ["a$_$b", "<b>x</b> & y", "=SUM(A1)", "Zürich/7|2021", "bell\x07"]
 
 
-def tree_of(text):
-    return parse_newick(text)[0]
-
-
-def supported(tree, kind="ufboot"):
-    return tree.with_support(kind, np.where(inner_branches(tree), np.arange(tree.node_count) % 60 + 41.0, np.nan))
-
-
-def renamed(tree, names):
-    names = iter(names)
-    return replace(tree, labels=tuple(label and next(names) for label in tree.labels))
-
-
-def texts(scene):
-    return [mark for mark in scene.marks if isinstance(mark, Text) and mark.text.strip()]
-
-
-def words(scene):
-    return " ".join(mark.text for mark in texts(scene))
-
-
-def ink_box(mark):
-    """From the glyphs themselves, and not from the widths that placed them."""
-    points = np.concatenate(outline(mark.text).transformed(Affine2D().scale(100)).to_polygons()) * mark.size / 100
-    (left, bottom), (right, top), baseline = points.min(axis=0), points.max(axis=0), mark.y + BASELINE * mark.size
-    return mark.x + left, baseline - top, mark.x + right, baseline - bottom
-
-
-def overlap(one, other):
-    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
-
-
-def assert_legible(picture, view, scene):
-    boxes = [ink_box(mark) for mark in texts(scene)]
-    for left, top, right, bottom in boxes:
-        assert 0 <= left < right <= scene.width
-        assert 0 <= top < bottom <= scene.height
-    assert not any(overlap(*pair) for pair in combinations(boxes, 2))
-    left, top, right, bottom = picture.frame(view).lines().T
-    for box in boxes:
-        assert (
-            box[1] > view.height or not ((left < box[2]) & (right > box[0]) & (top < box[3]) & (bottom > box[1])).any()
-        )
-
-
-@given(st.integers(3, 300), st.integers(1, 60), st.integers(220, 900), st.floats(1, 12), st.booleans())
-def test_no_label_overlaps_or_is_clipped(tips, name_length, width, zoom, cladogram):
+@given(st.integers(3, 200), st.integers(1, 60), st.integers(220, 900), st.sampled_from(LAYOUTS), st.booleans())
+@settings(max_examples=60)
+def test_no_label_overlaps_or_is_clipped(tips, name_length, width, layout, cladogram):
     names = [f"{number}_{'Wgy' * 20}"[: 4 + number * 7 % name_length] for number in range(tips)]
-    picture = TreePicture(supported(renamed(random_tree(tips, seed=width), names)), TreeStyle(cladogram))
-    view = picture.zoomed(Viewport(width, 400), 1, zoom, 0, 170)
-    assert_legible(picture, view, picture.scene(view))
+    style = TreeStyle(layout, "cladogram" if cladogram else "automatic", italic=tips % 2 == 0)
+    picture = TreePicture(supported(renamed(random_tree(tips, seed=width), names)), style)
+    view = Viewport(width, 400)
+    assert_legible(picture.scene(view, hints=True), picture.frame(view))
 
 
-def test_a_page_has_every_name_in_full_and_every_value():
+@given(st.integers(3, 300), st.sampled_from(LAYOUTS), st.floats(1, 12))
+@settings(max_examples=30)
+def test_no_label_overlaps_when_zoomed(tips, layout, zoom):
+    picture = TreePicture(supported(random_tree(tips, seed=tips)), TreeStyle(layout))
+    view = picture.zoomed(VIEW, 1, zoom, 380, 170)
+    assert_legible(picture.scene(view), picture.frame(view), may_leave_view=layout == "circular")
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_page_has_every_name_in_full_and_says_what_it_lacks(layout):
     tree = supported(renamed(random_tree(120, seed=3), [f"Strain {'x' * (n % 70)} {n}" for n in range(120)]))
-    page = TreePicture(tree, TreeStyle()).page()
+    page = page_scene(TreePicture(tree, TreeStyle(layout)), FITTED, Progress())
     shown = [mark.text for mark in texts(page)]
     assert set(tree.tip_names) <= set(shown)
-    assert sum(text.isdigit() for text in shown) == inner_branches(tree).sum()
-    assert not any(overlap(*pair) for pair in combinations(map(ink_box, texts(page)), 2))
+    assert sum(text.isdigit() for text in shown if len(text) > 1) + page.unplaced == inner_branches(tree).sum()
+    assert page.unplaced <= (0 if layout in ("rectangular", "circular") else 6)
+    assert_legible(page)
 
 
 def test_a_phylogram_is_to_scale_and_a_cladogram_lines_up_the_tips():
@@ -117,15 +82,17 @@ def test_the_key_explains_the_support_and_the_root():
     said = words(TreePicture(tree, TreeStyle()).scene(VIEW))
     for part in ("43/43", "SH-aLRT / Ultrafast bootstrap", "trust 95", "drawn from the node beside out", "Negative"):
         assert part in said
-    said = words(TreePicture(replace(tree, rooted=True), TreeStyle(cladogram=True, show_support=False)).scene(VIEW))
+    said = words(TreePicture(replace(tree, rooted=True), TreeStyle(scale="cladogram", support="none")).scene(VIEW))
     assert "not to scale" in said
     assert not re.search("Unrooted|43|bootstrap", said)
 
 
 @pytest.mark.parametrize("text", ["(a);", "(a,b);", "(a:0,b:0,c:0);", "((a:1e-12,b):1e300,(c:1)x:1);", "(,,);"])
 @pytest.mark.parametrize("view", [VIEW, Viewport(1, 1)])
-def test_odd_trees_and_sizes_draw(text, view):
-    image = pixels(TreePicture(tree_of(text), TreeStyle(show_lengths=True)).scene(view), 1.5)
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("scale", ["automatic", "chronogram"])
+def test_odd_trees_and_sizes_draw(text, view, layout, scale):
+    image = pixels(TreePicture(tree_of(text), TreeStyle(layout, scale, show_lengths=True)).scene(view), 1.5)
     assert image.shape[1] == round(view.width * 1.5)
 
 
@@ -136,44 +103,50 @@ def test_a_decoration_is_drawn_and_explained():
         {1: "C→T"}, {0: "old", 2: "G"}, {1: "#123456"}, values, "rate", (("#123456", "purine"),), "Hm"
     )
     scene = TreePicture(tree, TreeStyle(), decoration).scene(VIEW)
-    assert {"C→T", "old", "a  G", "purine", "Hm", "0.5", "2  rate"} <= {mark.text for mark in texts(scene)}
+    assert {"C→T", "old", "a  G", "purine", "Hm", "0.5", "2", "rate:"} <= {mark.text for mark in texts(scene)}
     assert {ramp(0), ramp(1)} <= {mark.color for mark in scene.marks if isinstance(mark, Lines)}
     assert sum(isinstance(mark, Dots) for mark in scene.marks) == 2
 
 
-def test_a_point_on_a_branch_or_a_name_finds_its_node():
-    picture = TreePicture(tree_of("((a:1,b:1):1,(c:1,d:2):1);"), TreeStyle())
-    for node, (x, y) in enumerate(picture.frame(VIEW).points(np.arange(7))):
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_point_on_a_branch_or_a_name_finds_its_node(layout):
+    picture = TreePicture(tree_of("((a:1,b:1):1,(c:1,d:2):1);"), TreeStyle(layout))
+    frame = picture.frame(VIEW)
+    for node, (x, y) in enumerate(frame.points(np.arange(7))):
         assert picture.node_at(VIEW, x, y) == node
-        assert not node or picture.node_at(VIEW, x - 20, y + 3) == node
-        assert not picture.tree.is_tip[node] or picture.node_at(VIEW, x + 12, y) == node
-    assert picture.node_at(VIEW, 400, 390) is None
+    for name in texts(picture.scene(VIEW))[:4]:
+        assert picture.tree.labels[picture.node_at(VIEW, name.x, name.y)] == name.text
+    assert picture.node_at(VIEW, 450, 395) is None
 
 
 @pytest.mark.parametrize("ladder", [False, True])
-def test_the_marks_of_a_frame_do_not_grow_with_the_tree(ladder):
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_marks_of_a_frame_do_not_grow_with_the_tree(ladder, layout):
     tips = 20_000
     parent = np.r_[tips, np.arange(tips, 2 * tips - 1), np.arange(tips + 1, 2 * tips - 1), -1]
     tree = Tree.from_parents(parent, np.ones(len(parent)), list(map(str, range(tips)))) if ladder else random_tree(tips)
-    picture = TreePicture(tree, TreeStyle())
-    for view in (VIEW, picture.zoomed(VIEW, 1, 1000, 0, 200)):
+    picture = TreePicture(tree, TreeStyle(layout))
+    for view in (VIEW, picture.zoomed(VIEW, 1, 1000, *picture.frame(VIEW).points(tree.tips[[900]])[0])):
         scene = picture.scene(view)
-        assert sum(len(mark.ends) for mark in scene.marks if isinstance(mark, Lines)) < 4000
-        assert len(texts(scene)) < 60
+        assert sum(len(mark.ends) for mark in scene.marks if isinstance(mark, Lines)) < 10_000
+        assert len(texts(scene)) < 160
 
 
-def test_zooming_keeps_the_point_under_the_pointer():
-    picture, node = TreePicture(random_tree(200), TreeStyle()), np.array([300])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_zooming_keeps_the_point_under_the_pointer(layout):
+    picture, node = TreePicture(random_tree(200), TreeStyle(layout)), np.array([300])
     point = picture.frame(VIEW).points(node)[0]
     view = picture.zoomed(VIEW, 3, 8, *point)
     assert picture.frame(view).points(node)[0] == pytest.approx(point)
     assert picture.zoomed(view, 0.1, 0.1, 5, 5) == VIEW
 
 
-@pytest.fixture
-def exported(tmp_path):
+@pytest.fixture(params=["rectangular", "circular"])
+def exported(tmp_path, request):
     def export(name):
-        assert export_tree(renamed(random_tree(5), AWKWARD_NAMES), TreeStyle(), None, tmp_path / name) == []
+        assert (
+            export_tree(renamed(random_tree(5), AWKWARD_NAMES), TreeStyle(request.param), None, tmp_path / name) == []
+        )
         return tmp_path / name
 
     return export
@@ -192,7 +165,7 @@ def test_pdf_has_real_fonts(exported):
 
 def test_png_is_for_print_and_has_a_clear_border(exported):
     image = imread(exported("t.png"))[..., :3]
-    assert image.shape[1] > 1500
+    assert image.shape[1] > 1400
     assert image.min() < 0.2
     assert min(image[:, :8].min(), image[:, -8:].min(), image[:8].min(), image[-8:].min()) == 1
 

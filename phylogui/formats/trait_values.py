@@ -1,0 +1,83 @@
+"""The cells of a table of traits, as numbers or as categories."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from math import isfinite
+
+from phylogui.runtime.errors import Refusal, listed
+
+Cell = str | float
+Value = str | float
+
+_MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "nd", "n.d.", "?", "-", "–", "—", "."}
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?])")
+_ORNAMENTS = str.maketrans("−–", "--", " \u00a0\u202f\u2009'’%$€£")
+_NUMBER = {
+    mark: re.compile(rf"[-+]?(\d+|[1-9]\d{{0,2}}([{other}]\d{{3}})+|(?=[{mark}]\d))([{mark}]\d*)?([eE][-+]?\d+)?")
+    for mark, other in (".,", ",.")
+}
+
+
+def _number(cell: Cell, mark: str) -> float | None:
+    if not isinstance(cell, str):
+        return cell
+    text = cell.translate(_ORNAMENTS)
+    if not _NUMBER[mark].fullmatch(text) or re.search(r"\d\s+(?!\d{3}(?!\d))\d", cell):
+        return None
+    number = float(text.replace("," if mark == "." else ".", "").replace(",", "."))
+    return number if isfinite(number) else None
+
+
+def _marks_of(cell: Cell) -> str:
+    """The decimal marks with which a cell is a number."""
+    has_mark = isinstance(cell, str) and ("." in cell or "," in cell)
+    return "".join(mark for mark in ".," if _number(cell, mark) is not None) if has_mark else ""
+
+
+def decimal_mark(cells: Sequence[Cell], separator: str) -> str:
+    """The mark that most of a table's numbers show, or "" if they leave it open, as 1,234 and 1.234 do."""
+    tally = Counter(map(_marks_of, set(cells)))
+    if tally["."] != tally[","]:
+        return "." if tally["."] > tally[","] else ","
+    return "." if separator == "," else ""
+
+
+def column_values(title: str, cells: Sequence[Cell], mark: str) -> tuple[list[Value | None], list[str]]:
+    """Numbers if every value is one, and else categories. None is missing. Also returns remarks."""
+    present = [cell for cell in dict.fromkeys(cells) if not _is_missing(cell)]
+    own = {marks for marks in map(_marks_of, present) if len(marks) == 1}
+    mark = min(own) if own else mark
+    numbers = {cell: _number(cell, _marks_of(cell) if _marks_of(cell) in own else mark or ".") for cell in present}
+    words = [str(cell) for cell, number in numbers.items() if number is None]
+    if not words:
+        if not mark and (unclear := next((cell for cell in present if "," in str(cell)), None)):
+            raise Refusal(
+                f"'{unclear}' in '{title}' may have a decimal comma or a comma for thousands. Write it without a comma."
+            )
+        return [numbers.get(cell) for cell in cells], []
+    if "NA" in cells and any(re.fullmatch("[A-Z]{2}", word) for word in words):  # North America, beside EU or AS
+        present.append("NA")
+    spelling, remarks = _spellings(title, cells, present)
+    if 2 * len(words) < len(present):
+        remarks.append(f"'{title}' is read as categories, since it holds {listed(words, 3)} besides numbers.")
+    return [spelling.get(cell) for cell in cells], remarks
+
+
+def _is_missing(cell: Cell) -> bool:
+    return isinstance(cell, str) and (cell.casefold() in _MISSING or bool(_SPREADSHEET_ERROR.fullmatch(cell)))
+
+
+def _spellings(title: str, cells: Sequence[Cell], present: list[Cell]) -> tuple[dict[Cell, Value], list[str]]:
+    """Words that differ only in case take their commonest spelling. Genotypes, such as Aa and aa, are no words."""
+    counts = Counter(cells)
+    usual: dict[str, str] = {}
+    spelling: dict[Cell, Value] = {}
+    merged = []
+    for cell in sorted(present, key=lambda cell: -counts[cell]):
+        text = " ".join(cell.split()) if isinstance(cell, str) else f"{cell:.15g}"
+        is_genotype = len(text) < 2 or bool(re.fullmatch(r"(?i)((\w)[/|]?\2\s?)+", text))
+        spelling[cell] = text if is_genotype else usual.setdefault(text.casefold(), text)
+        if spelling[cell] != text:
+            merged.append(f"'{text}' as '{spelling[cell]}'")
+    return spelling, [f"In '{title}', case is ignored: {', '.join(merged[:5])}."] if merged else []

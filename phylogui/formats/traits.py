@@ -1,0 +1,202 @@
+"""Tables of traits, as spreadsheets save them. The taxa's names show which sheet, separator and column are meant."""
+
+import csv
+import io
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from phylogui.formats import limits
+from phylogui.formats.files import read_text
+from phylogui.formats.names import distinct
+from phylogui.formats.tables import original_text
+from phylogui.formats.trait_values import Cell, Value, column_values, decimal_mark
+from phylogui.runtime.errors import Refusal, listed
+
+MAX_BYTES = 100_000_000
+_WORKBOOKS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SEPARATORS = "\t;,| "
+
+Row = list[Cell]
+
+
+class Traits(NamedTuple):
+    """`columns` has each trait's values by taxon. `report` says what matched, and what did not."""
+
+    columns: dict[str, dict[str, Value]]
+    report: list[str]
+
+
+class _Grid(NamedTuple):
+    rows: list[Row]
+    separator: str = ""
+
+
+class _Taxa:
+    """Finds the taxon that a cell names: exactly, or else whatever the case, the blanks and the underscores."""
+
+    def __init__(self, taxon_of: Mapping[str, str]) -> None:
+        self._exact = taxon_of
+        alike: dict[str, set[str]] = {}
+        for name, taxon in taxon_of.items():
+            alike.setdefault(_loose(name), set()).add(taxon)
+        self._loose = {key: taxa.pop() for key, taxa in alike.items() if key and len(taxa) == 1}
+
+    def find(self, cell: Cell) -> str | None:
+        text = _text(cell)
+        return (self._exact.get(text) or self._loose.get(_loose(text))) if text else None
+
+
+def _loose(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").strip("'").split())
+
+
+def _text(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else f"{cell:.15g}"
+
+
+def read_traits(path: Path | str, taxa: tuple[str, ...], new_names: Mapping[str, str] | None = None) -> Traits:
+    """A row may also give a taxon by its entry in `new_names`."""
+    finder = _Taxa({new: old for old, new in (new_names or {}).items()} | {taxon: taxon for taxon in taxa})
+    grids = _grids(Path(path))
+    try:
+        return _traits(*_best(grids, finder, taxa), finder, taxa)
+    except Refusal as refusal:
+        raise Refusal(f"{path}: {refusal}") from None
+
+
+def _grids(path: Path) -> Iterator[_Grid]:
+    """Every way to read the file."""
+    with path.open("rb") as file:
+        is_workbook = file.read(4) in _WORKBOOKS
+    if path.stat().st_size > MAX_BYTES:
+        raise Refusal(f"{path} has more than {MAX_BYTES:,} bytes, the limit for traits. Keep only the columns needed.")
+    return _sheets(path) if is_workbook else _separated(read_text(path))
+
+
+def _separated(text: str) -> Iterator[_Grid]:
+    for separator in filter(text.__contains__, _SEPARATORS):
+        try:
+            rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+            yield _Grid([[original_text(cell.strip()) for cell in row] for row in rows], separator)
+        except csv.Error:
+            raise Refusal("A cell opens a quote and never closes it. Correct it.") from None
+
+
+def _sheets(path: Path) -> Iterator[_Grid]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with path.open("rb") as file:
+            workbook = CalamineWorkbook.from_filelike(file)
+        for name in workbook.sheet_names:
+            sheet = workbook.get_sheet_by_name(name)
+            limits.require_within(sheet.height * sheet.width, limits.MAX_TABLE_ENTRIES, "cells")
+            yield _Grid([list(map(_cell, row)) for row in sheet.to_python()])
+    except CalamineError:
+        raise Refusal("It is damaged, has a password, or is no spreadsheet. Save it again as xlsx or CSV.") from None
+
+
+def _cell(value: object) -> Cell:
+    if isinstance(value, bool):
+        return str(value).upper()
+    return float(value) if isinstance(value, int | float) else str(value).strip()
+
+
+def _best(grids: Iterator[_Grid], finder: _Taxa, taxa: tuple[str, ...]) -> tuple[_Grid, int]:
+    """The grid, and the column of it, that names the most taxa."""
+    best: tuple[int, _Grid, int] | None = None
+    for grid in grids:
+        for turned in (False, True):  # the taxa may stand in a row
+            rows = [list(column) for column in zip_longest(*grid.rows[:200], fillvalue="")] if turned else grid.rows
+            named = {
+                (place, taxon) for row in rows for place, cell in enumerate(row[:20]) if (taxon := finder.find(cell))
+            }
+            counts = Counter(place for place, _ in named)
+            column = max(sorted(counts), key=counts.__getitem__, default=0)
+            if counts[column] > (best[0] if best else 0) and any(len(row) > 1 for row in rows):
+                best = counts[column], grid._replace(rows=rows), column
+            if counts[column] > 1:
+                break
+        if best and best[0] == len(set(taxa)):
+            break
+    if best is None:
+        raise Refusal(
+            f"No row has the name of a tip beside a value. Give each a row, with a name such as {listed(taxa[:2])}."
+        )
+    return best[1:]
+
+
+def _traits(grid: _Grid, key: int, finder: _Taxa, taxa: tuple[str, ...]) -> Traits:
+    width = max(map(len, grid.rows))
+    found = [finder.find(row[key]) if row[key:] else None for row in grid.rows]
+    first = next(place for place, taxon in enumerate(found) if taxon)
+    matched = [(taxon, _padded(row, width)) for taxon, row in zip(found, grid.rows, strict=True) if taxon]
+    used = [place for place in range(width) if place != key and any(row[place] != "" for _, row in matched)]
+    header_place, header = _header(grid.rows[:first], used, key, len(grid.rows[first]))
+    if grid.separator == "," and header:
+        _require_fit(matched, max(len(header), len(grid.rows[header_place])))
+    titles = [" ".join(_text(cell).split()) for cell in _padded(header, width)]
+    titles = distinct([titles[place] or f"Column {place + 1}" for place in used])
+    mark = decimal_mark([row[place] for _, row in matched for place in used], grid.separator)
+    columns, remarks = {}, []
+    for title, place in zip(titles, used, strict=True):
+        values, notes = column_values(title, [row[place] for _, row in matched], mark)
+        if column := _by_taxon(title, [taxon for taxon, _ in matched], values):
+            columns[title] = column
+        remarks += notes
+    if not columns:
+        raise Refusal("The rows of the taxa hold no values. Put each trait in a column beside their names.")
+    rest = zip(found[header_place + 1 :], grid.rows[header_place + 1 :], strict=True)
+    strangers = [_text(row[key]) for taxon, row in rest if not taxon and row[key:] and row[key] != "" and row != header]
+    return Traits(columns, [*_report(taxa, {taxon for taxon, _ in matched}, strangers), *remarks])
+
+
+def _padded(row: Row, width: int) -> Row:
+    return row + [""] * (width - len(row))
+
+
+def _header(above: list[Row], used: list[int], key: int, width: int) -> tuple[int, Row]:
+    """Of the rows above the first taxon of the tree, titles come before the header, and other taxa after it."""
+    shifted = [
+        ["", *row] if key == 0 and len(row) == width - 1 > (row is not above[-1]) else row for row in above
+    ]  # by R
+    filled = [sum(row[place] != "" for place in used if row[place:]) for row in shifted]
+    full = [place for place, count in enumerate(filled) if count and 3 * count >= 2 * max(filled)]
+    if not full:
+        return -1, []
+    blank = max((place for place, row in enumerate(above[: full[-1]]) if not any(map(str, row))), default=-1)
+    is_double_spaced = (
+        all(not any(map(str, above[place + 1])) for place in full if above[place + 1 :]) and full[-1] < len(above) - 1
+    )
+    place = full[0] if is_double_spaced else next(place for place in full if place > blank)
+    return place, shifted[place]
+
+
+def _require_fit(matched: list[tuple[str, Row]], width: int) -> None:
+    for taxon, row in matched:
+        if any(cell != "" for cell in row[width:]):
+            raise Refusal(
+                f"The row of '{taxon}' has more cells than the header. Put values that hold a comma in quotes."
+            )
+
+
+def _by_taxon(title: str, taxa: list[str], values: list[Value | None]) -> dict[str, Value]:
+    column: dict[str, Value] = {}
+    for taxon, value in zip(taxa, values, strict=True):
+        if value is not None and column.setdefault(taxon, value) != value:
+            both = f"{_text(column[taxon])} and {_text(value)}"
+            raise Refusal(f"'{taxon}' has two rows, which differ in '{title}': {both}. Keep one of them.")
+    return column
+
+
+def _report(taxa: tuple[str, ...], matched: set[str], strangers: list[str]) -> Iterator[str]:
+    lacking = [taxon for taxon in taxa if taxon not in matched]
+    yield f"Traits for {len(taxa) - len(lacking):,} of the {len(taxa):,} tips."
+    if lacking:
+        yield f"Tips with no row: {listed(lacking, 20)}."
+    if strangers:
+        yield f"Rows that name no tip: {listed(strangers, 20)}."

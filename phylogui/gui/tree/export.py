@@ -1,0 +1,188 @@
+"""Exporting the tree: the choice of a page, with a preview."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtGui import QGuiApplication, QImage, QPixmap
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QLabel, QVBoxLayout
+
+from phylogui.data.contents import Contents
+from phylogui.gui.preferences import preferences
+from phylogui.gui.tree.controls import Choice, Number
+from phylogui.gui.tree.studio import image_of
+from phylogui.gui.widgets.files import export
+from phylogui.gui.widgets.text import label
+from phylogui.gui.workers import Task, in_background, notices
+from phylogui.plot.tree.pages import FITTED, PAGE_MM, PAGES, PIXELS_PER_MM, Page, page_scene, screen_scene, shortcomings
+from phylogui.plot.tree.scene import Scene
+from phylogui.runtime.progress import Progress
+
+if TYPE_CHECKING:
+    from phylogui.gui.tree.view import TreeView
+
+_FIGURES = {"SVG": ".svg", "PDF": ".pdf", "PNG": ".png"}
+_TREE_FILES = {"Newick": ".nwk", "NEXUS": ".nex"}
+_PAGES = {name: text for name, (text, _) in PAGES.items()} | {"screen": "As on the screen", "custom": "Custom"}
+_PREVIEW = 620, 440
+_COPIED_SIDE, _COPIED_SCALE = 6000, 3
+
+Maker = Callable[[Progress], Scene]
+
+
+def scene_maker(view: "TreeView", page: Page | None) -> Maker:
+    """What a worker can call for the figure as it is now. Without a page, that is the part on the screen."""
+    tree, style, decoration = view.tree, view.style_shown, view.canvas.decoration
+    seen = None if page else view.canvas.view
+    assert tree
+
+    def make(progress: Progress) -> Scene:
+        from phylogui.plot.tree.picture import on_white
+
+        picture = on_white(tree, style, decoration)
+        return screen_scene(picture, seen) if seen else page_scene(picture, page or FITTED, progress)
+
+    return make
+
+
+def copy_figure(view: "TreeView", make: Maker) -> None:
+    """As SVG for programs that take it, and as pixels for the others."""
+
+    def work(progress: Progress) -> tuple[QImage, bytes]:
+        from phylogui.plot.tree.render import write_scene
+
+        scene, vector = make(progress), BytesIO()
+        write_scene(scene, vector, "svg")
+        scale = min(_COPIED_SCALE, _COPIED_SIDE / max(scene.width, scene.height))
+        image, per_metre = image_of(scene, scale), round(1000 * PIXELS_PER_MM * scale / scene.shrink)
+        image.setDotsPerMeterX(per_metre)
+        image.setDotsPerMeterY(per_metre)
+        return image, vector.getvalue()
+
+    def put(made: tuple[QImage, bytes]) -> None:
+        offer = QMimeData()
+        offer.setImageData(made[0])
+        offer.setData("image/svg+xml", made[1])
+        QGuiApplication.clipboard().setMimeData(offer)
+        notices.said.emit("Copied the figure")
+
+    in_background(view, work, put)
+
+
+class ExportDialog(QDialog):
+    def __init__(self, view: "TreeView") -> None:
+        super().__init__(view, windowTitle="Export Tree")
+        self._view = view
+        self._task: Task | None = None
+        self._make: Maker
+        self.page = Choice("Page", _PAGES)
+        self.page.setMinimumContentsLength(22)
+        self.page.show_value(str(preferences().value("page", "fit")))
+        self.sides = [Number(name, PAGE_MM, " mm", 5) for name in ("Width", "Height")]
+        self.dpi = Choice(
+            "Pixels per inch of a PNG", {dpi: f"{dpi} dpi" for dpi in ("96", "150", "300", "600", "1200")}
+        )
+        self.dpi.show_value("300")
+        self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, accessibleName="Preview")
+        self.preview.setFixedSize(_PREVIEW[0] + 20, _PREVIEW[1] + 20)
+        self.preview.setStyleSheet("background: #808690; color: white")
+        self.remarks = label(role="hint")
+        self.remarks.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        self.remarks.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._arrange()
+        self.page.activated.connect(self._refresh)
+        for side, usual in zip(self.sides, (180, 240), strict=True):
+            side.setValue(usual)
+            side.valueChanged.connect(self._customise)
+        self._refresh()
+
+    def _arrange(self) -> None:
+        row = QHBoxLayout()
+        for widget in (QLabel("Page"), self.page, self.sides[0], QLabel("×"), self.sides[1], QLabel(" PNG"), self.dpi):
+            row.addWidget(widget, int(widget is self.page))
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.addButton("Copy", QDialogButtonBox.ButtonRole.ActionRole).clicked.connect(self._copy)
+        save = buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
+        save.setToolTip("As SVG, PDF or PNG, or the tree itself as Newick or NEXUS")
+        save.setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
+        layout.addLayout(row)
+        for part in (self.preview, self.remarks, buttons):
+            layout.addWidget(part)
+
+    def _customise(self) -> None:
+        self.page.show_value("custom")
+        self._refresh()
+
+    def _refresh(self) -> None:
+        name, ratio = self.page.currentData(), self.devicePixelRatioF()
+        page = (
+            PAGES[name][1]
+            if name in PAGES
+            else None
+            if name == "screen"
+            else Page(*(each.value() for each in self.sides))
+        )
+        make = self._make = scene_maker(self._view, page)
+
+        def work(progress: Progress) -> tuple[Scene, QImage]:
+            scene = make(progress)
+            fitting = min(_PREVIEW[0] / scene.width, _PREVIEW[1] / scene.height)
+            return scene, image_of(scene, ratio * max(fitting, min(160 / scene.width, 4000 / scene.height)))
+
+        if self._task:
+            self._task.stop()
+        self.preview.setText("Drawing…")
+        self._task = in_background(self, work, lambda made: self._show(*made))
+
+    def _show(self, scene: Scene, image: QImage) -> None:
+        self._task, self._make = None, lambda _: scene
+        most = round(_PREVIEW[1] * self.devicePixelRatioF())
+        shown = QPixmap.fromImage(image.copy(0, 0, image.width(), min(image.height(), most)))
+        shown.setDevicePixelRatio(self.devicePixelRatioF())
+        self.preview.setPixmap(shown)
+        size = [side * scene.shrink / PIXELS_PER_MM for side in (scene.width, scene.height)]
+        for box, millimetres in zip(self.sides, size, strict=True):
+            box.blockSignals(True)
+            box.setValue(millimetres)
+            box.blockSignals(False)
+        lead = f"{size[0]:,.0f} × {size[1]:,.0f} mm." + " The preview shows the top of the page." * (
+            image.height() > most + 1
+        )
+        self.remarks.setText(" ".join([lead, *shortcomings(scene)]))
+
+    def _copy(self) -> None:
+        copy_figure(self._view, self._make)
+        self.reject()
+
+    def save(self) -> None:
+        tree, new_names = self._view.tree, self._view.style_shown.new_names
+        make, dpi = self._make, int(self.dpi.currentData())
+        assert tree
+        if self.page.currentData() != "custom":
+            preferences().setValue("page", self.page.currentData())
+
+        def write(path: Path) -> list[str]:
+            from phylogui.formats.files import write_file
+            from phylogui.plot.tree.render import save_scene
+
+            if path.suffix.lower() in _FIGURES.values():
+                scene = make(Progress())
+                return [*shortcomings(scene), *save_scene(scene, path, dpi)]
+            renamed = replace(tree, labels=tuple(new_names.get(label, label) for label in tree.labels))
+            return write_file(path, Contents(trees=(renamed,)))
+
+        export(self._view, "Export tree", tree.name or "tree", _FIGURES | _TREE_FILES, write)
+
+
+def export_dialog(view: "TreeView") -> None:
+    dialog = ExportDialog(view)
+    if dialog.exec():
+        dialog.save()
+    dialog.deleteLater()

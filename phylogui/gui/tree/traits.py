@@ -1,0 +1,123 @@
+"""The part of the Style panel that loads a table of traits, and puts its columns beside the tips."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QToolButton, QVBoxLayout, QWidget
+
+from phylogui.formats.traits import Traits, read_traits
+from phylogui.gui import theme
+from phylogui.gui.tree.controls import Choice
+from phylogui.gui.widgets.files import ask_open_paths
+from phylogui.gui.widgets.text import button, label, tooltip
+from phylogui.gui.workers import in_background, notices
+from phylogui.plot.tree.annotations import annotation, is_measure
+from phylogui.plot.tree.style import ColumnKind
+
+if TYPE_CHECKING:
+    from phylogui.gui.tree.view import TreeView
+
+_KINDS = {"strip": "Strip", "heat": "Heat map", "bars": "Bars"}
+_MOST_FIRST_SHOWN, _MOST_CATEGORIES = 4, 24
+
+
+def load_traits(view: "TreeView", path: Path) -> None:
+    """Read a table in a worker. Its first traits are shown at once, unless there are columns already."""
+    tree, new_names = view.tree, view.style_shown.new_names
+    assert tree
+
+    def adopt(traits: Traits) -> None:
+        if view.tree is None or set(view.tree.tip_names).isdisjoint(tree.tip_names):
+            return
+        style = view.style_shown
+        columns = style.columns or _first_columns(traits)
+        view.restyle(
+            replace(style, traits=style.traits | traits.columns, columns=columns), f"Add traits from {path.name}"
+        )
+        notices.said.emit("\n".join(traits.report))
+        view.notice.tell(" ".join(traits.report) if traits.report[1:] else "", {"Close": lambda: view.notice.tell("")})
+
+    in_background(view, lambda _: read_traits(path, tree.tip_names, new_names), adopt)
+
+
+def _first_columns(traits: Traits) -> tuple[tuple[str, ColumnKind], ...]:
+    """Not those, such as accession numbers, that have too many categories for colours."""
+    columns: list[tuple[str, ColumnKind]] = []
+    for title, column in traits.columns.items():
+        if is_measure(list(column.values())):
+            columns.append((title, "heat"))
+        elif len(set(column.values())) <= _MOST_CATEGORIES:
+            columns.append((title, "strip"))
+    return tuple(columns[:_MOST_FIRST_SHOWN])
+
+
+class TraitsBox(QWidget):
+    def __init__(self, view: "TreeView") -> None:
+        super().__init__()
+        self._view = view
+        self._shown: tuple[tuple[str, ColumnKind], ...] = ()
+        self._rows: list[QWidget] = []
+        self._titles: list[str] = []
+        load = button("Load traits…", self.ask_for_table)
+        load.setToolTip("A CSV, TSV or Excel table with a row for each tip, and a column for each trait")
+        self.add_button = QPushButton("Add column")
+        self.add_button.setToolTip("Show a trait beside the tips")
+        self.add_button.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(self._offer)
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setSpacing(4)
+        self._layout.addWidget(load)
+        self._layout.addWidget(self.add_button)
+
+    def ask_for_table(self) -> None:
+        for path in ask_open_paths(self, "Table of Traits", many=False):
+            load_traits(self._view, path)
+
+    def follow(self, titles: list[str]) -> None:
+        self._titles = titles
+        self.add_button.setEnabled(bool(titles))
+        if (columns := self._view.style_shown.columns) != self._shown:
+            self._shown = columns
+            for row in self._rows:
+                row.hide()
+                row.deleteLater()
+            self._rows = [self._row(place) for place in range(len(columns))]
+            for place, row in enumerate(self._rows, 1):
+                self._layout.insertWidget(place, row)
+
+    def _offer(self) -> None:
+        menu = self.add_button.menu()
+        menu.clear()
+        for title in self._titles:
+            menu.addAction(title.replace("&", "&&"), lambda title=title: self._add(title))
+
+    def _add(self, title: str) -> None:
+        assert self._view.tree
+        found = annotation(self._view.tree, self._view.style_shown, title)
+        self._put(len(self._shown), [(title, "heat" if found and found.is_measure else "strip")], f"Show {title}")
+
+    def _put(self, place: int, columns: list[tuple[str, ColumnKind]], step: str) -> None:
+        changed = *self._shown[:place], *columns, *self._shown[place + 1 :]
+        self._view.restyle(replace(self._view.style_shown, columns=changed), step)
+
+    def _row(self, place: int) -> QWidget:
+        title, kind = self._shown[place]
+        found = self._view.tree and annotation(self._view.tree, self._view.style_shown, title)
+        kinds = ["strip"] if not (found and found.has_numbers) else list(_KINDS)[found.is_measure :]
+        name = label(title)
+        name.setWordWrap(False)
+        name.setMinimumWidth(1)
+        name.setToolTip(tooltip(title))
+        box = Choice(f"How {title} is shown", {each: _KINDS[each] for each in kinds})
+        box.show_value(kind)
+        box.activated.connect(lambda: self._put(place, [(title, box.currentData())], f"Restyle {title}"))
+        remove = QToolButton(autoRaise=True, icon=theme.icon("close"), accessibleName=f"Hide {title}", toolTip="Hide")
+        remove.clicked.connect(lambda: self._put(place, [], f"Hide {title}"))
+        layout = QHBoxLayout(row := QWidget())
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        for widget, stretch in (name, 1), (box, 1), (remove, 0):
+            layout.addWidget(widget, stretch)
+        return row

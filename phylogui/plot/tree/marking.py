@@ -1,0 +1,37 @@
+"""Finding marked clades in a tree, and changing the marks."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import count
+
+from phylogui.data.tree import Tree
+from phylogui.plot.colors import category_color
+from phylogui.plot.tree.style import Clade, TreeStyle
+
+
+def clades_in(tree: Tree, clades: Iterable[Clade]) -> tuple[dict[int, Clade], list[Clade]]:
+    """The marked clades by their nodes, and those whose taxa are in the tree but are no clade of it."""
+    found: dict[int, Clade] = {}
+    broken = []
+    tip_of: dict[str, int] = {}
+    for clade in clades:
+        tip_of = tip_of or dict(zip(tree.tip_names, tree.tips.tolist(), strict=True))
+        if tips := [tip_of[name] for name in clade.taxa if name in tip_of]:
+            node = tree.common_ancestor(tips)
+            if clade.taxa.issuperset(tree.clade_names(node)):
+                found[node] = clade
+            else:
+                broken.append(clade)
+    return found, broken
+
+
+def clade_of(tree: Tree, style: TreeStyle, node: int) -> Clade:
+    """The marks that this node has, or else none, with a colour that no other clade has yet."""
+    taken = {clade.color.lower() for clade in style.clades}
+    color = next(color for color in map(category_color, count()) if color.lower() not in taken or len(taken) > 100)
+    return clades_in(tree, style.clades)[0].get(node) or Clade(frozenset(tree.clade_names(node)), color=color)
+
+
+def with_clade(style: TreeStyle, old: Clade, new: Clade) -> TreeStyle:
+    others = [clade for clade in style.clades if clade != old]
+    return replace(style, clades=(*others, *[new] * new.is_marked))
