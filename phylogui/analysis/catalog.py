@@ -1,6 +1,6 @@
 """Every analysis that the program offers."""
 
-from phylogui.analysis import bayes, dating, distance, likelihood, parsimony, regions, simulation
+from phylogui.analysis import bayes, compare, dating, distance, likelihood, parsimony, regions, simulation
 from phylogui.analysis.settings import Settings, TreeSettings, fields_of
 
 ANALYSES: tuple[type[Settings], ...] = (
@@ -10,6 +10,7 @@ ANALYSES: tuple[type[Settings], ...] = (
     *distance.ANALYSES,
     *regions.ANALYSES,
     *dating.ANALYSES,
+    *compare.ANALYSES,
     *simulation.ANALYSES,
 )
 

@@ -17,7 +17,7 @@ from phylogui.runtime.progress import Progress
 MOST_GROUPS = 500
 
 
-def parse_groups(text: str, names: Sequence[str]) -> dict[str, str]:
+def parse_groups(text: str, names: Sequence[str], others_allowed: bool = False) -> dict[str, str]:
     """Each listed taxon's group, from the first two columns of a table. Rows before the first taxon are headings."""
     known = set(names)
     rows = max((_rows(text, separator) for separator in ",\t;"), key=lambda rows: _named(rows, known).count(True))
@@ -29,6 +29,7 @@ def parse_groups(text: str, names: Sequence[str]) -> dict[str, str]:
     above, rows = rows[: named.index(True)], rows[named.index(True) :]
     titles = {title for row in rows for title in row[1:2] if title}
     rows = [row for row in above if titles.intersection(row[1:2])] + rows  # no heading, but a mistyped taxon
+    rows = [row for row in rows if row[0] in known or not others_allowed]
     if unknown := [row[0] for row in rows if row[0] not in known]:
         raise Refusal(f"Groups: the data has no taxon named {listed(unknown)}. Check the spelling.")
     groups: dict[str, str] = {}

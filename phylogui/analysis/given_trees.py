@@ -1,11 +1,11 @@
 """Trees that a user gives in the settings, checked against the taxa of the data."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from phylogui.data.alignment import repeated
 from phylogui.data.tree import Tree
 from phylogui.formats.newick import parse_newick
+from phylogui.methods.compare.taxa import spelled_as
 from phylogui.runtime.errors import Refusal, listed
 
 
@@ -26,15 +26,7 @@ def given_tree(newick: str, names: Sequence[str], role: str, partial: bool = Fal
 
 
 def _matched(tree: Tree, names: Sequence[str], role: str, partial: bool) -> Tree:
-    """Many programs write a blank as an underscore, so the two match where that leaves no doubt."""
-    loose = [name.replace(" ", "_") for name in names]
-    doubtful, exact = set(repeated(loose)), set(names)
-    spelling = {key: name for key, name in zip(loose, names, strict=True) if key not in doubtful}
-    labels = list(tree.labels)
-    for tip in tree.tips.tolist():
-        if labels[tip] not in exact:
-            labels[tip] = spelling.get(labels[tip].replace(" ", "_"), labels[tip])
-    tree = replace(tree, labels=tuple(labels))
+    tree, exact = spelled_as(tree, names), set(names)
     if twice := repeated(tree.tip_names):
         raise Refusal(f"{role} has more than one tip named {listed(twice)}. Give each tip the name of one sequence.")
     extra, lacking = sorted(set(tree.tip_names) - exact), [] if partial else sorted(exact - set(tree.tip_names))

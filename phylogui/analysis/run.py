@@ -33,6 +33,8 @@ def run(data: Data, settings: Settings, progress: Progress | None = None, earlie
     if doubts:
         result = replace(result, summary=(*result.summary, *doubts), values={**result.values, "cautions": doubts})
     seconds = time.perf_counter() - started + (earlier.seconds if earlier else 0)
+    if earlier:
+        result = replace(result, values={**result.values, "resumed": True})
     return replace(result, log=tuple(progress.lines), seconds=seconds)
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from phylogui.analysis.result import Result
-from phylogui.analysis.run import run
 from phylogui.analysis.settings import Settings
 from phylogui.cli.analyses import about, require_separate
 from phylogui.cli.options import add_settings, settings_from
+from phylogui.cli.reporting import run_reported
 from phylogui.data.contents import Contents, Data
 from phylogui.data.matrix import DistanceMatrix
 from phylogui.formats.files import read_data, write_file
@@ -45,7 +45,7 @@ def require_outputs(
 def analyse(arguments: argparse.Namespace, kind: type[Settings], progress: Progress) -> tuple[Data, Result]:
     data, settings = read_data(arguments.file, progress), settings_from(arguments, kind)
     with about(arguments.file):
-        return data, run(data, settings, progress)
+        return data, run_reported(arguments, data, settings, progress)
 
 
 def write_matrix(path: Path, matrix: DistanceMatrix, progress: Progress) -> None:

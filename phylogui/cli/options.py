@@ -20,6 +20,7 @@ def command_parser(name: str, purpose: str) -> argparse.ArgumentParser:
     common.add_argument("--json", action="store_true", help="print one JSON object, and nothing else")
     common.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same result")
     common.add_argument("--threads", type=_thread_count, metavar="N", help="default: all cores")
+    common.add_argument("--scheduler", metavar="ADDRESS", help="send the work to a Dask cluster: tcp://HOST:PORT")
     return parser
 
 
@@ -45,6 +46,9 @@ def add_settings(parser: argparse.ArgumentParser, kinds: Iterable[type[Settings]
     for name, fields in by_name.items():
         explanation = " ".join(dict.fromkeys(field.option.help for field in fields))
         parser.add_argument(_flag(name), help=explanation.replace("%", "%%"), **_how_to_parse(fields))
+    group = parser.add_argument_group("writing up")
+    group.add_argument("--methods-text", type=Path, metavar="FILE", help="write the methods paragraph and references")
+    group.add_argument("--report", type=Path, metavar="FILE", help="write a report as one .html page")
 
 
 def _flag(name: str) -> str:

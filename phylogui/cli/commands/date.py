@@ -4,10 +4,10 @@ from pathlib import Path
 from phylogui.analysis.dating.age_table import age_columns
 from phylogui.analysis.dating.settings import ClockTest, Dating, tree_text
 from phylogui.analysis.result import Result
-from phylogui.analysis.run import run
 from phylogui.cli.analyses import about, add_tree_output, report_of, require_separate, write_trees
 from phylogui.cli.options import add_settings, settings_from
 from phylogui.cli.output import Report
+from phylogui.cli.reporting import run_reported
 from phylogui.formats.files import read_alignment, read_trees
 from phylogui.formats.tables import write_csv
 from phylogui.runtime.errors import Refusal
@@ -37,7 +37,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     newick = tree_text(tree) if arguments.alignment else ""
     settings = _test_settings(arguments, newick) if arguments.test_clock else _dating_settings(arguments, newick)
     with about(*filter(None, (arguments.file, arguments.dates, arguments.calibrations))):
-        result = run(data, settings, progress)
+        result = run_reported(arguments, data, settings, progress)
         _write_plot(arguments.plot, result)
         if result.values.get("dated") is False:
             raise Refusal(result.summary[0])

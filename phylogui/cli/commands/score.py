@@ -3,12 +3,12 @@ from pathlib import Path
 
 from phylogui.analysis.likelihood import LikelihoodScore
 from phylogui.analysis.parsimony import ParsimonyScore
-from phylogui.analysis.run import run
 from phylogui.analysis.settings import Settings
 from phylogui.cli.analyses import about, add_tree_output, report_of, write_trees
 from phylogui.cli.likelihood import add_outputs, check_outputs, write_outputs
 from phylogui.cli.options import add_settings, newick_in, settings_from
 from phylogui.cli.output import Report
+from phylogui.cli.reporting import run_reported
 from phylogui.formats.files import read_alignment
 from phylogui.runtime.progress import Progress
 
@@ -31,7 +31,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         settings = settings_from(arguments, LikelihoodScore, trees=newick)
     check_outputs(arguments, settings)
     with about(arguments.file, *arguments.tree_files):
-        result = run(alignment, settings, progress)
+        result = run_reported(arguments, alignment, settings, progress)
     write_trees(arguments.output, result.trees or [result.tree], progress)
     write_outputs(arguments, result, alignment, progress)
     return report_of(result)

@@ -3,12 +3,12 @@ from pathlib import Path
 
 from phylogui.analysis.bayes import BayesTree
 from phylogui.analysis.catalog import TREE_METHODS
-from phylogui.analysis.run import run
 from phylogui.analysis.settings import Settings
 from phylogui.cli.analyses import about, add_tree_output, report_of, write_trees
 from phylogui.cli.likelihood import add_outputs, check_outputs, write_outputs
 from phylogui.cli.options import add_settings, settings_from
 from phylogui.cli.output import Report
+from phylogui.cli.reporting import run_reported
 from phylogui.data.alignment import Alignment
 from phylogui.formats.files import read_data, require_free, require_writable
 from phylogui.runtime.errors import Refusal
@@ -31,7 +31,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     check_outputs(arguments, settings, "all_trees")
     _check_more_outputs(arguments, settings)
     with about(arguments.file):
-        result = run(data, settings, progress)
+        result = run_reported(arguments, data, settings, progress)
     write_trees(arguments.output, [result.tree], progress)
     write_outputs(arguments, result, data, progress)
     write_trees(arguments.all_trees, result.trees or [result.tree], progress)

@@ -1,0 +1,184 @@
+"""The sentences of the analyses that have a substitution model."""
+
+from phylogui.analysis.writeup.draft import Draft, Sentences, joined, signed
+from phylogui.models.spec import parse_model
+
+_CRITERIA = {
+    "bic": ("Bayesian information criterion", "Schwarz 1978"),
+    "aicc": ("corrected Akaike information criterion", "Hurvich and Tsai 1989"),
+    "aic": ("Akaike information criterion", "Akaike 1974"),
+}
+_MOST_PARTITIONS_LISTED = 8
+
+
+def model_sentences(draft: Draft) -> Sentences:
+    settings, values = draft.settings, draft.values
+    parts = values.get("partitions") or values.get("partition_models") or []
+    names = [part["model"] for part in parts] or values["model"].split(", ")
+    if len(names) == 1:
+        yield f"The substitution model was {draft.model(names[0])}."
+    else:
+        listing = [draft.model(name) for name in dict.fromkeys(names)]
+        if 0 < len(parts) <= _MOST_PARTITIONS_LISTED:
+            listing = [f"{draft.model(part['model'])} for {part['name']}" for part in parts]
+        yield f"The columns formed {len(names):,} partitions, each with its own rate and model: {joined(listing)}."
+    if _chose_model(draft):
+        criterion, source = _CRITERIA[getattr(settings, "criterion", "bic")]
+        what = "It was" if len(names) == 1 else "Models that were not given were"
+        yield f"{what} chosen by the {criterion}{draft.cite(source)}."
+    if any(parse_model(name).kind == "codon" for name in names):
+        yield f"Codons were read with NCBI's genetic code {settings.genetic_code}."
+
+
+def _chose_model(draft: Draft) -> bool:
+    if "partitions" in draft.values:
+        return bool(draft.values.get("criterion"))
+    from phylogui.analysis.likelihood.requests import request_for
+
+    return request_for(draft.settings.model, "dna").fixed is None
+
+
+def _fit(draft: Draft) -> str:
+    return f"The log-likelihood was {signed(draft.values['log_likelihood'])}."
+
+
+def likelihood_tree(draft: Draft) -> Sentences:
+    settings, method = draft.settings, f"maximum likelihood{draft.cite('Felsenstein 1981')}"
+    if settings.start and settings.keep_topology:
+        yield f"The branch lengths of a given topology were fitted to {draft.subject} by {method}."
+    else:
+        yield f"A tree was inferred from {draft.subject} by {method}."
+        start = "a given tree" if settings.start else "parsimony trees"
+        constraint = ", under a topological constraint" * bool(settings.constraint)
+        yield (
+            f"The search, of {settings.effort} effort, pruned and regrafted subtrees, starting from "
+            f"{start}{constraint}."
+        )
+    yield from model_sentences(draft)
+    yield _fit(draft)
+    yield from draft.bootstrap()
+    yield from _likelihood_support(draft)
+
+
+def _likelihood_support(draft: Draft) -> Sentences:
+    replicates = f"{draft.values.get('replicates', 0):,} replicates"
+    if draft.has_support("transfer"):
+        yield f"The same replicates gave transfer bootstrap values{draft.cite('Lemoine et al. 2018')}."
+    if draft.has_support("sh-alrt"):
+        test = f"SH-like approximate likelihood-ratio test{draft.cite('Guindon et al. 2010')}"
+        yield f"Branches were tested with the {test}, on {replicates}."
+    if draft.has_support("abayes"):
+        yield f"Branch support came from the approximate Bayes test{draft.cite('Anisimova et al. 2011')}."
+    if draft.has_support("ufboot"):
+        doubt = ", whose values had not settled" * any("had not settled" in line for line in draft.result.summary)
+        yield (
+            f"Branch support came from {replicates} of the ultrafast bootstrap{draft.cite('Minh et al. 2013')}{doubt}."
+        )
+
+
+def model_choice(draft: Draft) -> Sentences:
+    tree = "a given tree" if draft.settings.tree else "one tree from a quick search"
+    yield (
+        f"Substitution models were fitted to {draft.subject} by maximum likelihood{draft.cite('Felsenstein 1981')}, on "
+        f"{tree}, in {len(draft.values.get('table', ())):,} fits."
+    )
+    yield from model_sentences(draft)
+    yield _fit(draft)
+
+
+def likelihood_score(draft: Draft) -> Sentences:
+    likelihood, tests = f"likelihood{draft.cite('Felsenstein 1981')}", draft.values.get("tests")
+    if tests:
+        yield f"The {likelihood} of {len(tests):,} given trees was compared on {draft.subject}."
+    else:
+        lengths = "fitted" if draft.settings.optimize else "as given"
+        yield f"The {likelihood} of a given tree was computed on {draft.subject}, with its branch lengths {lengths}."
+    yield from model_sentences(draft)
+    yield from tree_tests(draft, draft.settings.replicates) if tests else [_fit(draft)]
+
+
+def tree_tests(draft: Draft, replicates: int) -> Sentences:
+    cite = draft.cite
+    yield (
+        "Each tree got its own branch lengths and parameters. The trees were tested with the approximately unbiased "
+        f"(AU) test{cite('Shimodaira 2002')}, and with the SH and KH tests"
+        f"{cite('Shimodaira and Hasegawa 1999', 'Kishino and Hasegawa 1989')}, on {replicates:,} resamples of "
+        "the sites' "
+        f"log-likelihoods{cite('Kishino et al. 1990')}. A tree was rejected if its AU p-value was below 0.05."
+    )
+
+
+def bayes_tree(draft: Draft) -> Sentences:
+    settings, values = draft.settings, draft.values
+    source = "prior alone, ignoring" if settings.prior_only else "posterior distribution given"
+    yield (
+        f"Trees were sampled by Markov chain Monte Carlo{draft.cite('Yang and Rannala 1997')} from the {source} "
+        f"{draft.subject}."
+    )
+    yield from model_sentences(draft)
+    yield from _clock_priors(draft) if settings.clock != "none" else _length_prior(draft)
+    alpha = f" The gamma shape had an exponential prior of mean {settings.alpha_mean:g}." * ("+G" in values["model"])
+    yield (
+        f"Free exchange rates and frequencies had symmetric Dirichlet priors of concentration "
+        f"{settings.rate_concentration:g} and {settings.frequency_concentration:g}.{alpha}"
+    )
+    chains = "one chain"
+    if values["chains"] > 1:
+        chains = f"{values['chains']} Metropolis-coupled chains{draft.cite('Geyer 1991')}"
+    yield (
+        f"There were {settings.runs} independent runs, each of {chains} and {values['rounds']:,} rounds of "
+        "moves. After "
+        f"a burn-in of {values['burn_in']:,} samples of each run, {values['samples']:,} samples remained."
+    )
+    yield _convergence(draft)
+    tree = "majority-rule consensus" if settings.clock == "none" else "maximum clade credibility tree"
+    yield f"The samples were summarised as their {tree}, with posterior probabilities."
+
+
+def _length_prior(draft: Draft) -> Sentences:
+    from phylogui.methods.bayes.priors import length_prior
+
+    shape, rate = length_prior(draft.settings.branch_prior, 0)
+    lengths = (
+        f"the tree's length a gamma prior (shape {shape:g}, rate {rate:g}), shared among the branches by a "
+        "flat Dirichlet"
+        if shape
+        else f"each branch's length an exponential prior of rate {rate:g}"
+    )
+    yield f"Topologies had a uniform prior, and {lengths}."
+
+
+def _clock_priors(draft: Draft) -> Sentences:
+    settings, is_relaxed = draft.settings, draft.settings.clock == "relaxed"
+    clock = (
+        f"an uncorrelated lognormal relaxed clock{draft.cite('Drummond et al. 2006')}"
+        if is_relaxed
+        else "a strict clock"
+    )
+    process = "Yule" if settings.tree_prior == "yule" else "birth–death"
+    yield f"The trees followed {clock}, with a {process} prior on their ages{draft.cite('Gernhard 2008')}."
+    means = [
+        f"the substitutions from root to tip (mean {settings.root_height_mean:g})",
+        f"the net birth rate times the root's age (mean {settings.growth_mean:g})",
+        *[f"the standard deviation of the log rates (mean {settings.spread_mean:g})"] * is_relaxed,
+    ]
+    yield f"Exponential priors were placed on {joined(means)}."
+    yield from calibration_sentences(draft)
+
+
+def calibration_sentences(draft: Draft) -> Sentences:
+    if lines := [line.strip() for line in draft.settings.calibrations.splitlines() if line.strip()]:
+        unit = f", in {draft.settings.time_unit}," * bool(draft.settings.time_unit)
+        yield f"The calibrations{unit} were: {'; '.join(lines)}."
+
+
+def _convergence(draft: Draft) -> str:
+    values = draft.values
+    checks = f"effective sample sizes and R-hat{draft.cite('Vehtari et al. 2021')}, and the runs' split frequencies"
+    if not values["converged"]:
+        return f"Judged by {checks}, the runs had not converged, so the tree and its probabilities are not reliable."
+    least = min(row["ess"] for row in values["parameters"])
+    return (
+        f"Judged by {checks}, the runs had converged: each parameter had at least {least:,.0f} effective samples, and "
+        f"the mean standard deviation of split frequencies was {values['split_deviation']:.4f}."
+    )

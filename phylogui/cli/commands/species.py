@@ -1,0 +1,27 @@
+import argparse
+from pathlib import Path
+
+from phylogui.analysis.compare import SpeciesTree
+from phylogui.analysis.dating.settings import tree_text
+from phylogui.cli.analyses import about
+from phylogui.cli.comparing import add_branch_outputs, report_branches, require_outputs
+from phylogui.cli.options import add_settings, settings_from
+from phylogui.cli.output import Report
+from phylogui.cli.reporting import run_reported
+from phylogui.formats.files import read_trees
+from phylogui.runtime.progress import Progress
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", type=Path, nargs="+", metavar="GENE_TREES", help="with one tip for each species")
+    add_branch_outputs(parser)
+    add_settings(parser, [SpeciesTree], skip=("gene_trees",))
+
+
+def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
+    require_outputs(arguments, "table")
+    genes = [tree for path in arguments.files for tree in read_trees(path, progress)]
+    settings = settings_from(arguments, SpeciesTree, gene_trees="\n".join(map(tree_text, genes)))
+    with about(*arguments.files[:3]):
+        result = run_reported(arguments, genes[0], settings, progress)
+    return report_branches(arguments, result, progress)

@@ -1,0 +1,74 @@
+"""What the commands on given trees share."""
+
+import argparse
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from phylogui.analysis.compare.concordance import branch_table
+from phylogui.analysis.dating.settings import tree_text
+from phylogui.analysis.result import Result
+from phylogui.cli.analyses import add_tree_output, report_of, require_separate, write_trees
+from phylogui.cli.output import Report
+from phylogui.data.tree import Tree
+from phylogui.formats.files import read_trees, require_writable
+from phylogui.formats.tables import write_csv
+from phylogui.methods.compare.differences import smaller_side
+from phylogui.runtime.errors import Refusal
+from phylogui.runtime.progress import Progress
+
+
+def read_one_tree(path: Path, progress: Progress) -> Tree:
+    tree, *others = read_trees(path, progress)
+    if others:
+        raise Refusal(f"{path} holds {len(others) + 1:,} trees. Keep one, or make their consensus.")
+    return tree
+
+
+def trees_text(paths: Iterable[Path], progress: Progress) -> str:
+    return "\n".join(tree_text(tree) for path in paths for tree in read_trees(path, progress))
+
+
+def require_outputs(arguments: argparse.Namespace, *others: str) -> None:
+    """The tree's and the figure's, where the command has them, and some others."""
+    require_separate(arguments, *(name for name in ("output", "figure") if name in arguments), *others)
+    if getattr(arguments, "output", None):
+        require_writable(arguments.output, "trees")
+    if getattr(arguments, "figure", None):
+        from phylogui.plot.chart import chart_format
+
+        chart_format(arguments.figure)
+
+
+def rows_of(columns: Mapping[str, Any]) -> list[list[Any]]:
+    """With None for NaN."""
+    lists = (values.tolist() for values in columns.values())
+    return [[cell if cell == cell else None for cell in row] for row in zip(*lists, strict=True)]
+
+
+def table_text(columns: Mapping[str, Any]) -> str:
+    def text(cell: Any) -> str:
+        return "" if cell is None else f"{cell:.1f}" if isinstance(cell, float) else str(cell)
+
+    rows = [list(columns), *([text(cell) for cell in row] for row in rows_of(columns))]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
+
+
+def add_branch_outputs(parser: argparse.ArgumentParser) -> None:
+    add_tree_output(parser, "the tree with its support")
+    parser.add_argument("--table", type=Path, metavar="FILE", help="write the values of each branch as CSV")
+
+
+def report_branches(arguments: argparse.Namespace, result: Result, progress: Progress) -> Report:
+    assert result.tree
+    nodes, columns = branch_table(result)
+    write_trees(arguments.output, [result.tree], progress)
+    if arguments.table:
+        write_csv(arguments.table, list(columns), rows_of(columns))
+    branches = [
+        {"taxa": sorted(smaller_side(result.tree, node)), **dict(zip(result.arrays, row[1:], strict=True))}
+        for node, row in zip(nodes.tolist(), rows_of(columns), strict=True)
+    ]
+    report = report_of(result)
+    return Report({**report.values, "branches": branches}, lambda: f"{report.text}\n\n{table_text(columns)}")

@@ -1,0 +1,1 @@
+"""Trees against trees: distances, tanglegrams, gene concordance, species trees and reconciliation."""
