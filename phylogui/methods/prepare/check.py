@@ -221,9 +221,10 @@ def _excluded(alignment: Alignment, progress: Progress) -> Finding | None:
         return None
     message = f"The file excludes {len(columns):,} of the columns, but analyses use them until they are left out."
     kept = np.setdiff1d(np.arange(alignment.column_count), columns)
+    finding = Finding("excluded", "warning", message, range(alignment.taxon_count), int(columns.min()))
     if not len(kept) or is_ragged(alignment):
-        return Finding("excluded", "note", message, [])
-    return Finding("excluded", "warning", message, [], None, "Leave out", lambda data, _: data.take_columns(kept))
+        return finding
+    return replace(finding, action="Leave out", repair=lambda data, _: data.take_columns(kept))
 
 
 def _identical(alignment: Alignment, progress: Progress) -> Finding | None:
