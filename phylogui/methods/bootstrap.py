@@ -88,7 +88,8 @@ def bootstrap(
     splits: list[np.ndarray] = []
     owners: list[int] = []
     count, redrawn, converged = 0, 0, False
-    for found, failures in each(partial(_replicate, build, groups, seed, allowed, progress), range(replicates)):
+    work = partial(_replicate, build, groups, seed, allowed, progress)
+    for found, failures in each(work, range(replicates), spread=progress):
         redrawn += len(failures)
         if redrawn > (allowed if wanted else max(count, _FIRST_TEST) // 10):
             raise Refusal(

@@ -3,9 +3,12 @@
 import time
 from dataclasses import dataclass, field, replace
 from threading import Event
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from phylogui.runtime.errors import Stopped
+
+if TYPE_CHECKING:
+    from phylogui.runtime.cluster import Cluster
 
 
 class Listener:
@@ -23,7 +26,10 @@ class Listener:
 
 @dataclass(frozen=True)
 class Progress:
-    """A stretch of one job's progress bar. Give each step a `part`, and it reports from 0 to 1."""
+    """A stretch of one job's progress bar. Give each step a `part`, and it reports from 0 to 1.
+
+    It also carries the `cluster` that the job may send its pieces to.
+    """
 
     listener: Listener = field(default_factory=Listener)
     stop: Event = field(default_factory=Event)
@@ -31,6 +37,7 @@ class Progress:
     span: float = 1.0
     lines: list[str] = field(default_factory=list)
     deadline: float = float("inf")
+    cluster: "Cluster | None" = None
 
     def report(self, fraction: float, status: str = "") -> None:
         self.listener.on_progress(self.start + self.span * min(max(fraction, 0.0), 1.0), status)
@@ -51,7 +58,7 @@ class Progress:
         return replace(self, start=self.start + self.span * start, span=self.span * (end - start))
 
     def silent(self) -> "Progress":
-        """For replicates and other inner runs, which must stop when asked but have nothing to say."""
+        """For replicates and other inner runs, which must stop when asked but have nothing to say or to send away."""
         return Progress(stop=self.stop, deadline=self.deadline)
 
     def until(self, deadline: float) -> "Progress":

@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -46,22 +45,40 @@ class Mcmc:
         """Sample until the last round or Stop. Yield about twice a second, and True when a check is due."""
         problem = self.target.engine_problem()
         require_memory(len(self.runs) * (problem.engine_bytes() + 250 * problem.taxa * most_samples(problem.taxa)))
-        samplers = [Sampler(self.target, progress) for _ in self.runs]
+        turn = _Turn(self.target, self.seed, progress)
         while not progress.stopping and self.rounds != last_round:
             goal = min(self.next_check, last_round or self.next_check)
-            list(each(partial(self._turn, goal, progress), zip(self.runs, samplers, strict=True)))
+            pieces = [(replace(run, samples=[]), goal, self.interval) for run in self.runs]
+            self.runs = [
+                replace(advanced, samples=run.samples + advanced.samples)
+                for run, advanced in zip(self.runs, each(turn, pieces, len(pieces), spread=progress), strict=True)
+            ]
             if is_due := self.rounds == self.next_check:
                 self._thin()
                 self.next_check = int(self.next_check * _CHECK_GROWTH)
             yield is_due
-
-    def _turn(self, goal: int, progress: Progress, piece: tuple[Run, Sampler]) -> None:
-        (run, sampler), end = piece, time.monotonic() + _TURN_SECONDS
-        while run.round < goal and not progress.stopping and time.monotonic() < end:
-            run.advance(sampler, self.seed, self.interval)
 
     def _thin(self) -> None:
         if self.rounds // self.interval > most_samples(self.target.problem.taxa):
             self.interval *= 2
             for run in self.runs:
                 run.samples = run.samples[1::2]
+
+
+class _Turn:
+    """Takes a run towards a round, for a moment. The run comes without its samples, since it may travel far."""
+
+    def __init__(self, target: Target, seed: int, progress: Progress) -> None:
+        self._target, self._seed, self._progress = target, seed, progress
+        self._idle: list[Sampler] = []
+
+    def __call__(self, piece: tuple[Run, int, int]) -> Run:
+        try:
+            sampler = self._idle.pop()
+        except IndexError:
+            sampler = Sampler(self._target, self._progress)
+        (run, goal, interval), end = piece, time.monotonic() + _TURN_SECONDS
+        while run.round < goal and not self._progress.stopping and time.monotonic() < end:
+            run.advance(sampler, self._seed, interval)
+        self._idle.append(sampler)
+        return run

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +20,18 @@ class Crew:
 
     def __init__(self, problem: Problem, progress: Progress, constraint: np.ndarray | None = None) -> None:
         self.problem, self.progress, self.guide = problem, progress, Guide(problem, constraint)
-        self.size = copies_that_fit(problem.engine_bytes(), thread_count())
+        self._muster()
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """On a cluster's worker, the crew makes climbers of its own."""
+        return self.problem, self.progress, self.guide
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self.problem, self.progress, self.guide = state
+        self._muster()
+
+    def _muster(self) -> None:
+        self.size = copies_that_fit(self.problem.engine_bytes(), thread_count())
         self._idle: list[Climber] = []
         self._turns = threading.Semaphore(self.size)
 

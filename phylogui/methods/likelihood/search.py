@@ -7,6 +7,7 @@ best tree. The two trees then exchange regions one at a time, so a trial helps i
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import tee
 from typing import NamedTuple
 
 import numpy as np
@@ -50,7 +51,6 @@ class _Trial(NamedTuple):
 
 
 class _Outcome(NamedTuple):
-    trial: _Trial
     peak: float
     merged: Scored
 
@@ -121,10 +121,9 @@ class _Exploration:
         return self.effort.patience // (4 if self.agreeing >= _AGREEING_STARTS else 1)
 
     def run(self) -> Scored:
-        for outcome in each(
-            partial(_try, self.crew, self.effort.reach, self.seed), self._trials(), self.effort.at_once
-        ):
-            self._take(outcome)
+        work, (trials, drawn) = partial(_try, self.crew, self.effort.reach, self.seed), tee(self._trials())
+        for outcome in each(work, trials, self.effort.at_once, spread=self.crew.progress):
+            self._take(next(drawn), outcome)
             left = min(max(self.patience - self.in_vain, 0) + self.effort.at_once, self.effort.most_trials - self.done)
             status = f"Searching, best lnL {self.best.value:,.1f}".replace("-", "−")
             self.crew.progress.report(0.05 + 0.9 * self.done / (self.done + left), status)
@@ -143,8 +142,8 @@ class _Exploration:
             rivals, self.rivals = self.rivals, []
             yield _Trial(number, self.best, rivals)
 
-    def _take(self, outcome: _Outcome) -> None:
-        trial, peak, merged = outcome
+    def _take(self, trial: _Trial, outcome: _Outcome) -> None:
+        peak, merged = outcome
         self.done, self.in_vain = self.done + 1, self.in_vain + 1
         if trial.best is not self.best and merged.value > trial.best.value + _REAL_GAIN / 2:
             self.rivals.append(min(merged, self.best, key=_value).tree)
@@ -170,8 +169,8 @@ def _try(crew: Crew, reach: Reach, seed: int, trial: _Trial) -> _Outcome:
         peak = climber.settled()
         worse, better = sorted((peak, trial.best), key=_value)
         climber.load(better.tree, due=False)
-        return _Outcome(trial, peak.value, _merged(climber, [worse.tree, *trial.rivals], reach))
-    return _Outcome(trial, -np.inf, trial.best)
+        return _Outcome(peak.value, _merged(climber, [worse.tree, *trial.rivals], reach))
+    return _Outcome(-np.inf, trial.best)
 
 
 def _merged(climber: Climber, donors: list[Topology], reach: Reach) -> Scored:

@@ -83,6 +83,7 @@ class Selection:
         self.origin = Fitted(problem.models[0], tree, float(problem.speeds[0]), -inf, 0, {criterion: inf})
         self.fitted: dict[ModelSpec, Fitted] = {}
         self.expected = 1
+        self._work = self._fit  # one object for all waves, so that a cluster gets the data once
 
     def score(self, fitted: Fitted) -> float:
         return fitted.scores[self.criterion]
@@ -138,7 +139,7 @@ class Selection:
 
     def _fit_all(self, candidates: Iterable[tuple[ModelSpec, Fitted]]) -> None:
         new = {spec: start for spec, start in candidates if spec not in self.fitted}
-        for spec, fitted in zip(new, each(self._fit, new.items()), strict=True):
+        for spec, fitted in zip(new, each(self._work, new.items(), spread=self.progress), strict=True):
             if fitted:
                 self.fitted[spec] = fitted
                 status = f"Choosing a model, best so far {self.best.model.name}"

@@ -57,7 +57,7 @@ def ultrafast_bootstrap(crew: Crew, tree: Topology, replicates: int, seed: int) 
         task = _Task(tree, split_keys(tree.back)[ports], climber.likelihood.pattern_log_likelihoods(), weights, seed)
     best = _Offer(np.full(replicates, -np.inf), np.zeros((replicates, len(ports)), bool))
     inner, history, converged = ports >= 3 * crew.problem.taxa, [], False
-    for offer in each(partial(_round, crew, task), range(_MOST_ROUNDS)):
+    for offer in each(partial(_round, crew, task), range(_MOST_ROUNDS), spread=progress):
         if progress.stopping:
             break
         _keep_better(best, offer)

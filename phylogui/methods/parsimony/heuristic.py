@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 
 import numpy as np
@@ -50,14 +51,18 @@ class Search:
         self._characters, self._tips, self._plan, self._seed, self._progress = characters, tips, plan, seed, progress
         self._shown_length, self._shown_at = math.inf, time.monotonic()
         self._last_moment, self._share_done, self._has_enough = math.inf, 0.0, False
-        self._climber = self._new_climber(0, self._is_past_grace)
+
+    @cached_property
+    def _climber(self) -> Climber:
+        """Made late, so that it is not sent to a cluster with the starts."""
+        return self._new_climber(0, self._is_past_grace)
 
     def find(self) -> None:
         plan, shortest, fruitless = self._plan, self.shortest, 0
         enough = plan.starts or _fruitless_starts(len(self._tips.sets))
         most = plan.starts or 4 * enough
         numbers = takewhile(lambda number: number == 1 or not self._is_over(), range(1, most + 1))
-        for trees, length in each(self._start, numbers):
+        for trees, length in each(self._start, numbers, spread=self._progress):
             if not trees:
                 continue
             before = shortest.length

@@ -1,0 +1,177 @@
+"""A connection to a Dask scheduler. Only `parallel.on_cluster` imports this, since Dask is optional and slow to load.
+
+Whatever talks to the scheduler runs on the client's own event loop, so that no silence there can hold up Stop.
+"""
+
+import asyncio
+import math
+import pickle
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Coroutine, Iterable, Iterator
+from concurrent import futures
+from contextlib import suppress
+from operator import call
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+import cloudpickle
+import dask
+import distributed
+
+from phylogui.runtime.errors import Refusal
+from phylogui.runtime.progress import Progress
+from phylogui.runtime.remote import Parcel
+
+_CONNECT_SECONDS = 5
+_POLL_SECONDS = 0.05
+_CENSUS_SECONDS = 1.0
+_GRACE_SECONDS = 1.0  # after Stop, for the workers to hand in what they have
+_PIECES_PER_THREAD = 3
+
+
+class _Sent(NamedTuple):
+    piece: Any
+    outcome: futures.Future[bytes] | None
+
+
+class Cluster:
+    """Serves one job, whose Stop it passes on. If the cluster fails, it presses that Stop and sets `failure`."""
+
+    def __init__(self, address: str, progress: Progress) -> None:
+        self.failure = ""
+        self._address, self._progress = address, progress
+        self._client = _connected(address)
+        self._stop = distributed.Event(f"phylogui-stop-{uuid4().hex}", self._client)
+        self._stop_is_sent = False
+        self._clock_offset = self._client.run_on_scheduler(time.time) - time.monotonic()
+        self._threads: dict[str, int] = self._client.nthreads()
+        self._load: Counter[str | None] = Counter()
+        self._work: Callable[[Any], Any] | None = None
+        self._census = self._start(self._count_workers())
+        progress.log(f"Connected to {address}. Workers: {len(self._threads):,}, threads: {self.width:,}.")
+
+    @property
+    def width(self) -> int:
+        return sum(self._threads.values())
+
+    def close(self) -> None:
+        self._census.cancel()
+        with suppress(OSError):  # a scheduler that is gone takes no leave
+            self._client.close(timeout=2)
+
+    def each(self, work: Callable[[Any], Any], pieces: Iterable[Any], ahead: int, progress: Progress) -> Iterator[Any]:
+        waiting: deque[_Sent] = deque()
+        patience = _Patience(progress)
+        try:
+            for piece in pieces:
+                waiting.append(_Sent(piece, None if progress.stopping else self._send(work, piece)))
+                while len(waiting) >= (ahead or _PIECES_PER_THREAD * max(self.width, 1)):
+                    yield self._take(work, waiting.popleft(), patience)
+            while waiting:
+                yield self._take(work, waiting.popleft(), patience)
+        finally:
+            for _, outcome in waiting:
+                if outcome:
+                    outcome.cancel()
+
+    def _send(self, work: Callable[[Any], Any], piece: Any) -> futures.Future[bytes]:
+        if work is not self._work:
+            packed = pickle.dumps(Parcel(work, self._stop.name, self._clock_offset))
+            # A task, since the scheduler can repeat one. Scattered data would be lost with the worker that has it.
+            with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"}):
+                self._work, self._parcel = work, self._client.submit(pickle.loads, packed, key=_key("work"))
+        return self._start(self._compute(self._parcel, cloudpickle.dumps(piece)))
+
+    def _take(self, work: Callable[[Any], Any], sent: _Sent, patience: "_Patience") -> Any:
+        """A piece that a stop has overtaken is done here, where it ends at once, as it would on a thread."""
+        piece, outcome = sent
+        try:
+            if outcome and self._arrives(outcome, patience):
+                return pickle.loads(outcome.result())
+        except (futures.CancelledError, OSError) as error:
+            self._lose_scheduler(error)
+        except distributed.KilledWorker:
+            self._fail("Several workers in a row died on the same piece. Give them more memory.")
+        except ImportError as error:
+            raise Refusal(f"A worker cannot run PhyloGUI: {error}. Install it on every worker.") from None
+        finally:
+            if outcome:
+                outcome.cancel()
+        return work(piece)
+
+    def _arrives(self, outcome: futures.Future[bytes], patience: "_Patience") -> bool:
+        while not outcome.done():
+            if self._client.status != "running":
+                self._lose_scheduler()
+            if self.failure or patience.has_run_out(bool(self._threads)):
+                return False
+            if self._progress.stop.is_set() and not self._stop_is_sent:
+                self._stop_is_sent = True
+                self._start(self._send_stop())
+            futures.wait([outcome], _POLL_SECONDS)
+        return True
+
+    def _lose_scheduler(self, error: BaseException | None = None) -> None:
+        reason = f" ({error})" if isinstance(error, OSError) else ""
+        self._fail(f"The connection to the scheduler at {self._address} was lost{reason}. Check that it is running.")
+
+    def _fail(self, message: str) -> None:
+        if not self.failure:
+            self.failure = message
+            self._progress.stop.set()
+
+    def _start(self, steps: Coroutine[Any, Any, Any]) -> futures.Future[Any]:
+        return asyncio.run_coroutine_threadsafe(steps, self._client.loop.asyncio_loop)
+
+    async def _compute(self, parcel: distributed.Future, piece: bytes) -> bytes:
+        """It suggests a worker, since Dask would give all pieces to the one that has the parcel. The outcome is
+        fetched at once, so that it is safe from the loss of that worker."""
+        threads = self._threads
+        worker = min(threads, key=lambda worker: (self._load[worker] + 1) / threads[worker], default=None)
+        future = self._client.submit(
+            call, parcel, piece, key=_key("piece"), workers=worker, allow_other_workers=bool(worker)
+        )
+        self._load[worker] += 1
+        try:
+            return await future
+        finally:
+            self._load[worker] -= 1
+            future.release()
+
+    async def _count_workers(self) -> None:
+        while True:
+            await asyncio.sleep(_CENSUS_SECONDS)
+            self._threads = await self._client.nthreads()
+
+    async def _send_stop(self) -> None:
+        await self._stop.set()
+
+
+class _Patience:
+    """How long to wait for the pieces of one `each`: without end, until Stop or the deadline."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress, self._end = progress, math.inf
+
+    def has_run_out(self, has_workers: bool) -> bool:
+        if self._progress.stopping:
+            self._end = min(self._end, time.monotonic() + _GRACE_SECONDS * has_workers)
+        elif not has_workers:
+            self._progress.listener.on_progress(self._progress.start, "Waiting for a worker to join the cluster")
+        return time.monotonic() >= self._end
+
+
+def _connected(address: str) -> distributed.Client:
+    try:
+        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="phylogui")
+    except (ValueError, TypeError) as error:
+        raise Refusal(f"The scheduler's address '{address}' cannot be used: {error}. Write tcp://HOST:PORT.") from None
+    except (OSError, RuntimeError) as error:
+        raise Refusal(
+            f"No Dask scheduler answers at {address}: {error.__cause__ or error}. Start it, or leave out the address."
+        ) from None
+
+
+def _key(kind: str) -> str:
+    return f"phylogui_{kind}-{uuid4().hex}"
