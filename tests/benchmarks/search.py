@@ -26,10 +26,9 @@ def measured(*words):
 def threads(path):
     (one, alone, _), (two, together, _) = (measured(*TREE, path, "--threads", count) for count in (1, 2))
     one, two = json.loads(one), json.loads(two)
-    print(
-        f"{path.stem}: whole process {alone:.1f} s and {together:.1f} s, {alone / together:.2f}x; the analysis alone "
-        f"{one['seconds'] / two['seconds']:.2f}x; {'the same tree' if one['newick'] == two['newick'] else 'TREES DIFFER'}"
-    )
+    same = "the same tree" if one["newick"] == two["newick"] else "THE TREES DIFFER"
+    ratios = f"{alone / together:.2f}x; the analysis alone {one['seconds'] / two['seconds']:.2f}x"
+    print(f"{path.stem}: whole process {alone:.1f} s and {together:.1f} s, {ratios}; {same}")
 
 
 def memory(path):
@@ -37,9 +36,8 @@ def memory(path):
     idle, ours = (measured(*TREE, data, "--effort", "quick", "--threads", 1)[2] for data in (toy, path))
     with tempfile.TemporaryDirectory() as folder:
         theirs = measured("iqtree2", "-s", path, "-m", "GTR+F+G4", "--fast", "-T", 1, "--prefix", f"{folder}/x")[2]
-    print(
-        f"{path.stem}: {ours - idle:.0f} MB above {idle:.0f} MB idle, IQ-TREE {theirs:.0f} MB: {(ours - idle) / theirs:.2f}x"
-    )
+    used = ours - idle
+    print(f"{path.stem}: {used:.0f} MB above {idle:.0f} MB idle, IQ-TREE {theirs:.0f} MB: {used / theirs:.2f}x")
 
 
 if __name__ == "__main__":

@@ -160,6 +160,8 @@ class TimeTrees:
 
 
 def _with(state: State, **extras: np.ndarray) -> State:
+    if "rates" in extras:
+        extras["rates"][0] = 1  # tip 0 has no branch of its own, and no prior would keep its entry from drifting
     return state._replace(extras={**state.extras, **extras})
 
 

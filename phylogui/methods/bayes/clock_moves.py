@@ -6,17 +6,16 @@ from phylogui.methods.bayes.clock_prior import Clock, find_ancestors, heights_pr
 from phylogui.methods.bayes.walk import (
     Walk,
     accepts,
-    accepts_target,
     counted,
     draw_target,
     heated_value,
     next_focus,
+    settle_regraft,
     shift,
 )
 from phylogui.methods.likelihood.layout import Engine
 from phylogui.methods.likelihood.messages import set_length
 from phylogui.methods.likelihood.regraft import place_of, reattach
-from phylogui.methods.parsimony.fitch import moved
 from phylogui.methods.parsimony.planes import Fitch
 from phylogui.methods.topology import children, is_tip
 from phylogui.runtime.chance import uniform
@@ -129,10 +128,8 @@ def _regraft(engine: Engine, fitch: Fitch, walk: Walk, clock: Clock, port: int) 
     _update_lengths(engine, clock, (old[1] // 3, node, node))
     find_ancestors(clock, back)
     ratio += heated_value(engine, walk, port) + heights_prior(clock, back, only)
-    if not counted(walk, move, accepts_target(fitch, back, port, old[0], target, ratio, walk)):
+    if not counted(walk, move, settle_regraft(engine, fitch, port, old, target, ratio, walk)):
         clock.heights[node] = old_height
-        reattach(engine, port, old)
-        moved(fitch, back, port, target.port)
         find_ancestors(clock, back)
 
 

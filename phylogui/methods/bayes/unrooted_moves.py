@@ -5,11 +5,11 @@ from math import exp, log, sqrt
 from phylogui.methods.bayes.walk import (
     Walk,
     accepts,
-    accepts_target,
     counted,
     draw_target,
     heated_value,
     next_focus,
+    settle_regraft,
     shift,
 )
 from phylogui.methods.likelihood.edge import curve_at, fill_table
@@ -17,7 +17,6 @@ from phylogui.methods.likelihood.interchange import swap, swapped
 from phylogui.methods.likelihood.layout import Engine
 from phylogui.methods.likelihood.messages import fresh_sides, set_length
 from phylogui.methods.likelihood.regraft import place_of, reattach, toward_focus
-from phylogui.methods.parsimony.fitch import moved
 from phylogui.methods.parsimony.planes import Fitch
 from phylogui.methods.topology import is_tip
 from phylogui.runtime.chance import uniform
@@ -98,11 +97,8 @@ def _regraft(engine: Engine, fitch: Fitch, walk: Walk, port: int, value: float, 
     else:
         reattach(engine, port, (beyond, target.port, (new_pendant, near, far, closed)))
     ratio = heated_value(engine, walk, port) - value + jacobian + _prior_change(size, new_pendant - pendant)
-    if counted(walk, move, accepts_target(fitch, engine.back, port, old[0], target, ratio, walk)):
-        return new_pendant - pendant
-    reattach(engine, port, old)
-    moved(fitch, engine.back, port, target.port)
-    return 0.0
+    accepted = counted(walk, move, settle_regraft(engine, fitch, port, old, target, ratio, walk))
+    return new_pendant - pendant if accepted else 0.0
 
 
 @kernel(allocates=False)

@@ -12,6 +12,7 @@ import numpy as np
 
 from phylogui.methods.likelihood.edge import evaluate
 from phylogui.methods.likelihood.layout import Engine
+from phylogui.methods.likelihood.regraft import Place, reattach
 from phylogui.methods.parsimony.fitch import UNLIMITED, current_cost, moved, regraft_targets
 from phylogui.methods.parsimony.planes import Fitch
 from phylogui.methods.topology import is_tip
@@ -19,6 +20,7 @@ from phylogui.runtime.chance import uniform
 from phylogui.runtime.jit import inlined, step
 
 _RADIUS = 10
+_NEGLIGIBLE = -25.0
 
 
 class Walk(NamedTuple):
@@ -70,6 +72,11 @@ def accepts(walk: Walk, move: int, log_ratio: float) -> bool:
     return counted(walk, move, log(uniform(walk.counter)) < log_ratio)
 
 
+@inlined
+def _weight(logarithm: float) -> float:
+    return exp(logarithm) if logarithm > _NEGLIGIBLE else 0.0
+
+
 @step
 def _weigh_targets(fitch: Fitch, back: np.ndarray, port: int, sharpness: float, found: np.ndarray) -> tuple:
     """Each place, the present one too, weighs exp(−sharpness × its extra steps). Return the log of their sum."""
@@ -77,9 +84,9 @@ def _weigh_targets(fitch: Fitch, back: np.ndarray, port: int, sharpness: float, 
     count = regraft_targets(fitch, back, port, _RADIUS, UNLIMITED, found)
     for row in range(count):
         least = min(least, found[row, 1])
-    weight = exp(sharpness * (least - here))
+    weight = _weight(sharpness * (least - here))
     for row in range(count):
-        weight += exp(sharpness * (least - found[row, 1]))
+        weight += _weight(sharpness * (least - found[row, 1]))
     return log(weight) + sharpness * (here - least), count, here
 
 
@@ -91,23 +98,28 @@ def draw_target(fitch: Fitch, back: np.ndarray, port: int, walk: Walk) -> Target
     left = uniform(walk.counter)
     for row in range(count):
         chance = sharpness * (here - walk.found[row, 1]) - total
-        left -= exp(chance)
+        left -= _weight(chance)
         if left < 0:
             return Target(walk.found[row, 0], walk.found[row, 2], walk.found[row, 1] - here, sharpness, chance)
     return Target(-1, 0, 0, sharpness, 0.0)
 
 
 @step
-def accepts_target(
-    fitch: Fitch, back: np.ndarray, port: int, neighbour: int, target: Target, log_ratio: float, walk: Walk
+def settle_regraft(
+    engine: Engine, fitch: Fitch, port: int, old: Place, target: Target, log_ratio: float, walk: Walk
 ) -> bool:
-    """Decide on a regraft that has been made from beside `neighbour`. If it fails, undo it and call `moved`.
+    """Accept a regraft that has been made, or take it back.
 
     The chance of the way back needs new parsimony sets, but most moves fail even at the most that it can be.
     """
     needed = log(uniform(walk.counter)) - log_ratio + target.forward
     back_weight = target.sharpness * target.extra_steps
-    if not needed < min(back_weight, 0.0):
-        return False
-    moved(fitch, back, port, neighbour)
-    return needed < back_weight - _weigh_targets(fitch, back, port, target.sharpness, walk.found)[0]
+    is_possible = needed < min(back_weight, 0.0)
+    if is_possible:
+        moved(fitch, engine.back, port, old[0])
+        if needed < back_weight - _weigh_targets(fitch, engine.back, port, target.sharpness, walk.found)[0]:
+            return True
+    reattach(engine, port, old)
+    if is_possible:
+        moved(fitch, engine.back, port, target.port)
+    return False
