@@ -6,11 +6,13 @@ by the most that any u rose, so they hold for any matrix, and only rows whose bo
 read again. The result is that of the full cubic search, in close to quadratic time.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba.extending import intrinsic
 
+from phylogui.methods.distance.triangle import pairs_before
 from phylogui.runtime.jit import inlined, kernel, step
 from phylogui.runtime.progress import Progress
 
@@ -37,8 +39,21 @@ class _Work(NamedTuple):
     length: np.ndarray
 
 
-def agglomerate(triangle: np.ndarray, taxa: int, rule: str, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
-    """Each node's parent and branch length: tips first, then inner nodes as they arose. It uses up `triangle`."""
+class Stage(NamedTuple):
+    """The nodes that are still to be joined, with the triangle of their distances and the u of each."""
+
+    nodes: np.ndarray
+    distances: np.ndarray
+    divergence: np.ndarray
+
+
+def agglomerate(
+    triangle: np.ndarray, taxa: int, rule: str, progress: Progress, watch: Callable[[Stage], object] | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each node's parent and branch length: tips first, then inner nodes as they arose. It uses up `triangle`.
+
+    `watch` is shown the start, and what each join leaves.
+    """
     code = RULES.index(rule)
     neighbours = code <= _BIONJ and taxa > 2
     if code <= _BIONJ and not neighbours:
@@ -66,10 +81,14 @@ def agglomerate(triangle: np.ndarray, taxa: int, rule: str, progress: Progress) 
     work.bound[0] = np.inf
     tie = 1e-13 * work.divergence.max()  # rounding must not make every row of a tie look worth reading again
     live, last = taxa, 3 if neighbours else 1
-    while live > last:
+    while True:
+        if watch:
+            watch(Stage(work.node[:live].copy(), triangle[: pairs_before(live)].copy(), work.divergence[:live].copy()))
+        if live <= last:
+            break
         progress.check()
         progress.report(1 - (live / taxa) ** 2)
-        live = _join_some(work, code, live, last, tie)
+        live = _join_some(work, code, live, live - 1 if watch else last, tie)
     if neighbours:
         sides = triangle[:3].astype(float)
         work.parent[work.node[:3]] = nodes - 1

@@ -38,7 +38,7 @@ def fit_of(characters: Characters, tree: Tree, progress: Progress) -> Fit:
         steps.append(np.zeros(block.cells.shape[1], np.int64))
         weights = block.weights()
         for patterns in _batches(block, tree, progress):
-            below = _costs_below(block, tree, block.cells[np.ix_(rows, patterns)])
+            below = costs_below(block, tree, block.cells[np.ix_(rows, patterns)])
             state = _trace_back(block, tree, below)
             steps[-1][patterns] = below[0].min(axis=0)
             branches[1:] += block.costs[state[tree.parent[1:]], state[1:]] @ weights[patterns]
@@ -55,7 +55,7 @@ def histories(characters: Characters, tree: Tree, progress: Progress) -> list[Hi
         history = History(state, possible, np.zeros(possible.shape, bool))
         has_free_changes = (block.costs == 0).sum() > len(block.states)
         for patterns in _batches(block, tree, progress, (common == 0) | has_free_changes):
-            below = _costs_below(block, tree, block.cells[np.ix_(rows, patterns)])
+            below = costs_below(block, tree, block.cells[np.ix_(rows, patterns)])
             state[:, patterns] = _trace_back(block, tree, below)
             possible[:, patterns], history.must_change[:, patterns] = _alternatives(block, tree, below)
         found.append(history)
@@ -87,7 +87,7 @@ def _across_branch(block: Block, costs: np.ndarray) -> np.ndarray:
     return (block.costs.astype(costs.dtype)[:, :, None] + costs).min(axis=1)
 
 
-def _costs_below(block: Block, tree: Tree, cells: np.ndarray) -> np.ndarray:
+def costs_below(block: Block, tree: Tree, cells: np.ndarray) -> np.ndarray:
     """For each node, state and pattern, the least cost of the node's clade."""
     barred = (len(cells) + 1) * max(int(block.costs.max()), 1)
     kind = np.promote_types(np.min_scalar_type(-4 * barred), np.int16)

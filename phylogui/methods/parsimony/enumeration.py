@@ -109,6 +109,7 @@ def descend(
         if place[size] < 0:
             expand(scorer, back, descent, size, UNLIMITED if len(histogram) else longest)
             budget -= 1
+            continue
         if place[size] == descent.breadth[size]:
             size -= 1
             if size > 2:

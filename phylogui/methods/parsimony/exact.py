@@ -1,6 +1,8 @@
 """Exhaustive search and branch and bound, which are sure to find the shortest trees."""
 
 import time
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +21,17 @@ _MOST_COUNTED = 100_000
 _MOST_BINS = 1 << 20
 _WORK_BETWEEN_CHECKS = 1 << 28  # bytes of rows
 _SAMPLE, _TIMED_SECONDS = 400, 0.03
+
+
+class Visit(NamedTuple):
+    """A tree of the first `size` of `tips`. The next tip may go on the branches of the ports `kept`: on any other,
+    every finished tree would be longer than `bound`."""
+
+    back: np.ndarray
+    tips: np.ndarray
+    size: int
+    kept: np.ndarray
+    bound: int
 
 
 class Exact:
@@ -52,6 +65,17 @@ class Exact:
             self._shortest.offer(self._found[:count], length)
             progress.report(self._share_done())
         return self._size == 2
+
+    def visits(self) -> Iterator[Visit]:
+        """The same search, with a halt at each partial tree."""
+        self._begin()
+        self._budget, descent = 1, self._descent
+        while self._size > 2:
+            length, count = self._go_on()
+            self._shortest.offer(self._found[:count], length)
+            if (size := self._size) > 2:
+                kept = descent.choices[size, : descent.breadth[size], 0].copy()
+                yield Visit(self._back.copy(), descent.tips.copy(), size, kept, self._longest())
 
     def seconds(self, progress: Progress) -> float:
         """An estimate, from the size of the walk and the time that some of its steps take. Stop spoils it."""
