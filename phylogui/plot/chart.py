@@ -1,7 +1,9 @@
 """The look that charts share, and writing them to files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from threading import RLock
 from typing import Any
 
 import matplotlib
@@ -13,6 +15,7 @@ from phylogui.runtime.errors import Refusal
 
 CHART_FORMATS = {"SVG": ".svg", "PDF": ".pdf", "PNG": ".png"}
 _COLOR_BLIND_SAFE = ["#2b83c6", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9"]
+_style_lock = RLock()
 
 # Set for good, not in a context, because figures are saved in workers.
 matplotlib.rcParams.update({"svg.fonttype": "none", "pdf.fonttype": 42})
@@ -30,9 +33,16 @@ def chart_style(paper: str, ink: str) -> dict[Any, Any]:
     }
 
 
+@contextmanager
+def in_style(style: dict[Any, Any]) -> Iterator[None]:
+    """matplotlib has one style for all threads, so they take turns."""
+    with _style_lock, matplotlib.rc_context(style):
+        yield
+
+
 def on_paper(draw: Callable[[Figure], object], inches: tuple[float, float]) -> Figure:
     """A new figure, black on white."""
-    with matplotlib.rc_context(chart_style("white", "black")):
+    with in_style(chart_style("white", "black")):
         figure = Figure(inches, layout="constrained")
         draw(figure)
     return figure

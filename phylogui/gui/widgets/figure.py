@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import matplotlib
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
 from PySide6.QtCore import QEvent
@@ -12,7 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from phylogui.gui import theme
 from phylogui.gui.widgets.files import export
 from phylogui.gui.widgets.text import button, label
-from phylogui.plot.chart import CHART_FORMATS, chart_style, on_paper, save_chart
+from phylogui.plot.chart import CHART_FORMATS, chart_style, in_style, on_paper, save_chart
 
 
 def _screen_style() -> dict[Any, Any]:
@@ -21,7 +20,7 @@ def _screen_style() -> dict[Any, Any]:
 
 class _Canvas(FigureCanvasQTAgg):
     def draw(self) -> None:
-        with matplotlib.rc_context(_screen_style()):  # ticks are made while drawing
+        with in_style(_screen_style()):  # ticks are made while drawing
             super().draw()
 
 
@@ -51,7 +50,7 @@ class FigurePane(QWidget):
     def redraw(self, draw: Callable[[Figure], object] | None = None) -> None:
         self._draw = draw or self._draw
         self._drawn_dark = theme.is_dark()
-        with matplotlib.rc_context(_screen_style()):
+        with in_style(_screen_style()):
             self.figure.clear()
             self.figure.set_facecolor(theme.colors().base)
             self._draw(self.figure)
