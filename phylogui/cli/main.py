@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 from phylogui import __version__
-from phylogui.runtime.errors import Refusal, Stopped
+from phylogui.runtime.errors import Refusal, Stopped, explained
 from phylogui.runtime.parallel import on_cluster, use_threads
 
 COMMANDS = {
@@ -20,6 +20,7 @@ COMMANDS = {
     "treelike": "test whether distances fit a tree",
     "network": "link taxa by a minimum spanning network",
     "tree": "build a tree",
+    "batch": "build a tree for each alignment of a folder",
     "score": "give the likelihood or the parsimony length of a tree",
     "models": "choose a substitution model",
     "consensus": "summarise a set of trees",
@@ -29,6 +30,7 @@ COMMANDS = {
     "species": "find the species tree of some gene trees",
     "reconcile": "find the duplications and orthologues in a gene tree",
     "date": "turn a tree into a time tree, or test its clock",
+    "lesson": "step through a method, or write its handout",
     "simulate": "evolve sequences along a tree, or see which methods find it again",
     "draw": "draw a tree as a figure",
     "convert": "write a file in another format",
@@ -85,20 +87,16 @@ def _run_command(name: str, words: Sequence[str]) -> int:
             with terminal_progress(quiet=arguments.json) as progress:
                 report = command.execute(arguments, connection.enter_context(on_cluster(arguments.scheduler, progress)))
             print_report(report, arguments.json)
-    except Refusal as refusal:
-        return _fail(str(refusal), REFUSED)
     except BrokenPipeError:  # the reader, such as `head`, has all it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except OSError as error:
-        return _fail(f"{error.filename or 'A file'}: {error.strerror or error}.", REFUSED)
-    except MemoryError:
-        return _fail("There is not enough memory for this job. Use fewer taxa, columns or threads.", REFUSED)
+    except (Refusal, OSError, MemoryError) as error:
+        return _fail(explained(error), REFUSED)
     except (Stopped, KeyboardInterrupt):
         return _fail("Stopped.", INTERRUPTED)
     except Exception as error:
         if os.environ.get("PHYLOGUI_DEBUG"):
             raise
-        return _fail(f"This is a fault in PhyloGUI: {error!r}. Set PHYLOGUI_DEBUG=1 for the details.", FAULT)
+        return _fail(f"{explained(error)} Set PHYLOGUI_DEBUG=1 for the details.", FAULT)
     return 0
 
 

@@ -24,7 +24,14 @@ class Lesson(NamedTuple):
         return importlib.import_module(f"phylogui.lessons.topics.{self.name}").PARTS
 
 
-LESSONS = (Lesson("regions", "Stable and unstable regions"),)
+LESSONS = (
+    Lesson("trees", "Reading trees"),
+    Lesson("regions", "Stable and unstable regions"),
+    Lesson("distances", "Distances"),
+    Lesson("models", "Markov models"),
+    Lesson("clustering", "From distances to trees"),
+    Lesson("parsimony", "Parsimony"),
+)
 
 
 def find_lesson(address: str) -> tuple[Lesson, tuple["Part", ...]]:

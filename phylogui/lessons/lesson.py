@@ -87,3 +87,8 @@ def term(value: float, digits: int = 4) -> str:
     """A number that follows an operator, in brackets if it is negative."""
     text = number(value, digits)
     return f"({text})" if text.startswith("−") else text
+
+
+def ask_number(prompt: str, right: float, *mistakes: float, digits: int = 4) -> Question | None:
+    """`mistakes` are the values that usual slips would give."""
+    return ask(prompt, number(right, digits), (number(mistake, digits) for mistake in mistakes))

@@ -3,9 +3,9 @@
 Every picture has one size in inches, whatever the screen or the paper, so what fits once always fits.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from threading import RLock
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 import matplotlib
@@ -16,7 +16,7 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from phylogui.plot.chart import chart_style
+from phylogui.plot.chart import chart_style, in_style
 from phylogui.plot.colors import Colors
 from phylogui.plot.tree.fonts import elided, font, printable
 
@@ -27,14 +27,13 @@ INCHES = (10.0, 4.2)
 TYPE_SIZE = 12.0
 _TITLE_POINTS = 24
 _GUTTER = 0.012
-_style_lock = RLock()
+
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # it reports each fallback that has no bold
 
 
-@contextmanager
-def styled(colors: Colors) -> Iterator[None]:
+def styled(colors: Colors) -> AbstractContextManager[None]:
     style = {"font.size": 11, "font.family": font(1).get_family(), "lines.linewidth": 2}
-    with _style_lock, matplotlib.rc_context(chart_style(colors.paper, colors.ink) | style):
-        yield
+    return in_style(chart_style(colors.paper, colors.ink) | style)
 
 
 def theme() -> Colors:

@@ -1,6 +1,8 @@
 """Names and sets, short enough for a formula."""
 
+import math
 from collections.abc import Sequence
+from string import ascii_uppercase
 
 from phylogui.data.alphabet import Alphabet
 
@@ -23,3 +25,19 @@ def group(names: Sequence[str]) -> str:
 def state_set(alphabet: Alphabet, mask: int) -> str:
     states = [state for bit, state in enumerate(alphabet.states + "-") if int(mask) >> bit & 1]
     return "{any}" if len(states) > 8 else "{" + ",".join(states) + "}" if states else "∅"
+
+
+def lettered(names: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A letter for each taxon, for tables and formulas, and a label that shows both its letter and its name."""
+    if all(len(name) == 1 and name.isalpha() for name in names):
+        return tuple(names), tuple(names)
+    letters = tuple(ascii_uppercase[: len(names)])
+    return letters, tuple(f"{letter}: {name}" for letter, name in zip(letters, names, strict=True))
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,g} {noun}{'s' * (count != 1)}"
+
+
+def power_of_ten(value: float) -> str:
+    return "10" + str(round(math.log10(value))).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
