@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from phylogui.analysis.project.model import Outcome
 from phylogui.analysis.result import Result
 from phylogui.analysis.run import run
 from phylogui.analysis.settings import Settings
@@ -45,4 +46,5 @@ def _write_up(arguments: argparse.Namespace, result: Result, data: Data) -> None
     if arguments.report:
         from phylogui.plot.report import Section, write_report
 
-        write_report(arguments.report, [Section(result.title, result, data, methods, result.tree)])
+        section = Section.of(Outcome(name=result.title, data=data, result=result))
+        write_report(arguments.report, [section._replace(methods=methods)])

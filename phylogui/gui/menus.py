@@ -11,7 +11,9 @@ from PySide6.QtWidgets import QMenu
 from phylogui.analysis.project.model import Dataset, LoadedTrees, Outcome, Project, Queued
 from phylogui.gui import exporting, help, theme
 from phylogui.gui.dating import offer_dating
+from phylogui.gui.evidence.menu import Comparing, export_report
 from phylogui.gui.preferences import recent_files
+from phylogui.gui.preferences_dialog import PreferencesDialog
 from phylogui.gui.simulator import open_simulator
 from phylogui.gui.start_page import EXAMPLES, example_path
 from phylogui.gui.tree_sets import RULES, add_consensus, tree_set
@@ -62,6 +64,7 @@ class Menus:
         """Add the actions of the views, which are made when the first file is opened."""
         window, tree_view, preparer = self._window, workspace.tree_view, workspace.preparer
         self._file.insertAction(self.actions["Export Data…"], tree_view.export_action)
+        self._file.insertAction(self.actions["Export Data…"], workspace.alignment_view.export_action)
         self._edit.addSeparator()
         self._edit.addAction(preparer.find_action)
         window.menuBar().insertMenu(self._view.menuAction(), preparer.menu)
@@ -80,6 +83,12 @@ class Menus:
                 for rule, text in RULES.items()
             ),
         )
+        self._tree.addSeparator()
+        comparing = Comparing(window, self._tree)
+        genes = Command(
+            "&Species Tree of These Trees", comparing.add_species_tree, "", lambda: tree_set(window.document.current)
+        )
+        self._add(self._tree, genes)
         self._tree.menuAction().setVisible(True)
 
     def _add(self, menu: QMenu, *commands: Command | None) -> None:
@@ -127,6 +136,7 @@ class Menus:
                 lambda: exporting.export_trees(window, document),
                 enabled=lambda: tree_set(document.current),
             ),
+            Command("Export R&eport…", partial(export_report, window), "", lambda: document.project.of_kind(Outcome)),
             None,
             Command("&Quit", window.close, "Ctrl+Q"),
         )
@@ -162,6 +172,8 @@ class Menus:
                 Key.Delete,
                 lambda: document.current,
             ),
+            None,
+            Command("Pr&eferences…", lambda: PreferencesDialog(window).open(), "Ctrl+,"),
         )
         self.actions["Remove from Project"].setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
 
@@ -197,5 +209,6 @@ class Menus:
             None,
             Command("&Use These Settings Again", reuse, enabled=lambda: isinstance(document.current, Outcome)),
             None,
+            Command("B&atch on a Folder…", lambda: window.batch.appear()),
             Command("Si&mulate…", partial(open_simulator, window)),
         )

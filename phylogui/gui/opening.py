@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QWidget
 from phylogui.analysis.project.file import is_project, load_project
 from phylogui.analysis.project.model import Dataset, Project, entries_for
 from phylogui.data.contents import Contents
+from phylogui.data.tree import Tree
 from phylogui.formats.files import read_file, read_pasted
 from phylogui.gui.describe import describe_entry
 from phylogui.gui.document import Document, unused_name
@@ -22,6 +23,7 @@ from phylogui.gui.saving import Saving, changed_at
 from phylogui.gui.start_page import RESOURCES
 from phylogui.gui.widgets.files import ask_open_paths
 from phylogui.gui.workers import Failure, Task, notices
+from phylogui.methods.compare.taxa import spelled_as
 from phylogui.runtime.progress import Progress
 
 Source = Path | str  # a file, or pasted text
@@ -100,7 +102,12 @@ class Opening(QObject):
         is_file = isinstance(source, Path)
         name = Path(Path(source).name.removesuffix(".gz")).stem if is_file else "Pasted"
         only_trees = not (contents.alignment or contents.matrix)
-        parent = self._dataset_with(contents.trees[0].tip_names) if only_trees else None
+        home = self._dataset_with(contents.trees[0]) if only_trees else None
+        parent = home.id if home else None
+        if home and not set(contents.trees[0].tip_names) <= set(home.data.names):
+            trees = tuple(spelled_as(tree, home.data.names) for tree in contents.trees)
+            remark = f"Blanks and underscores in the names now follow those of {home.name}."
+            contents = replace(contents, trees=trees, remarks=(*contents.remarks, remark))
         name = unused_name(name, {entry.name for entry in self._document.project.under(parent)})
         first, *others = entries_for(contents, name)
         entries = [replace(first, parent=parent), *others]
@@ -108,11 +115,14 @@ class Opening(QObject):
         held = "; ".join(map(describe_entry, entries))
         notices.said.emit("\n".join([f"Opened {name}: {held}", *contents.remarks]))
 
-    def _dataset_with(self, names: tuple[str, ...]) -> str | None:
+    def _dataset_with(self, tree: Tree) -> Dataset | None:
         """A tree goes under the data that has all its taxa, so that the two are shown side by side."""
         home = self._document.home
         datasets = [*([home] if home else []), *reversed(self._document.project.of_kind(Dataset))]
-        return next((each.id for each in datasets if set(names) <= set(each.data.names)), None)
+        fitting = (
+            each for each in datasets if set(spelled_as(tree, each.data.names).tip_names) <= set(each.data.names)
+        )
+        return next(fitting, None)
 
 
 def _read(source: Source, progress: Progress) -> _SavedProject | Contents:

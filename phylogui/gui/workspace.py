@@ -13,9 +13,11 @@ from phylogui.data.alignment import Alignment
 from phylogui.gui.alignment.view import AlignmentView
 from phylogui.gui.analyses import Analyses
 from phylogui.gui.document import Document
+from phylogui.gui.evidence.rows import RowLink
 from phylogui.gui.plugins import contributions
 from phylogui.gui.prepare.preparer import Preparer
 from phylogui.gui.results.context import DataContext, LiveResult, Page, ResultContext
+from phylogui.gui.results.methods import MethodsPage
 from phylogui.gui.results.summary import Summary
 from phylogui.gui.selection import Selection
 from phylogui.gui.tree_pane import TreePane
@@ -54,6 +56,7 @@ class Workspace(QWidget):
         self.tree_pane = TreePane(document, analyses, selection)
         self.tree_view = self.tree_pane.view
         self.alignment_view = AlignmentView(selection)
+        RowLink(self, self.tree_view, self.alignment_view)
         self.preparer = Preparer(window, selection, self.alignment_view)
         self.preparer.changed.connect(document.edit)
         self.preparer.find_action.triggered.connect(self._find)
@@ -172,13 +175,15 @@ class Workspace(QWidget):
             # Later, since turning to the new entry deletes the page whose button is still being clicked.
             "analyse": lambda settings: QTimer.singleShot(0, self, lambda: self._analyses.submit(settings, data)),
         }
-        general = _contributed("data_pages", DataContext(**shared))
         if live := self._live:
-            return _contributed("pages", ResultContext(**shared, result=live.result, live=live)), general
+            context = ResultContext(**shared, result=live.result, live=live)
+            return _contributed("pages", context), _contributed("data_pages", context)
         if isinstance(entry, Outcome):
-            own = _contributed("pages", ResultContext(**shared, result=entry.result, show_tree=self.tree_pane.step_to))
-            return [*own, Page("Summary", lambda: Summary(entry.result, data))], general
-        return [], general
+            context = ResultContext(**shared, result=entry.result, show_tree=self.tree_pane.step_to)
+            summary = Page("Summary", lambda: Summary(entry.result, data))
+            methods = Page("Methods", lambda: MethodsPage(entry, self.tree_view))
+            return [*_contributed("pages", context), summary], [*_contributed("data_pages", context), methods]
+        return [], _contributed("data_pages", DataContext(**shared))
 
     def _fill_tab(self) -> None:
         if isinstance(tab := self.tabs.currentWidget(), _Tab):

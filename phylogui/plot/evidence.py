@@ -20,6 +20,7 @@ def column_decoration(history: ColumnHistory) -> Decoration:
         branch_text={node: f"{old}→{new}{'' if certain else '?'}" for node, old, new, certain in arrows},
         node_text=dict(enumerate(history.states)),
         node_colors=colors,
+        branch_colors=colors,
         legend=tuple((color, state) for state, color in color_of.items() if state in history.states),
         caption=f"{history.sentence}{doubt}",
     )

@@ -137,11 +137,11 @@ def draw_column_rates(figure: Figure, rates: np.ndarray) -> None:
     axes.set_ylabel("Rate")
 
 
-def draw_preferences(figure: Figure, differences: np.ndarray, first: int, second: int) -> None:
+def draw_preferences(figure: Figure, differences: np.ndarray, first: str, second: str) -> None:
     """`differences` are the log-likelihoods of the columns on one tree, less those on another."""
     axes = figure.subplots()
-    _along_columns(axes, differences.clip(0), BLUE, f"above: favours tree {first}")
-    _along_columns(axes, differences.clip(None, 0), ORANGE, f"below: favours tree {second}")
+    _along_columns(axes, differences.clip(0), BLUE, f"above: favours {first}")
+    _along_columns(axes, differences.clip(None, 0), ORANGE, f"below: favours {second}")
     axes.axhline(0, color=GREY, linewidth=0.8)
     axes.use_sticky_edges = False
     axes.set_ylabel("Difference in lnL")

@@ -1,10 +1,11 @@
 """A report of results as one HTML file, which needs no other file, no script and no network."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from html import escape
+from io import BytesIO
 from numbers import Real
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from phylogui.analysis.compare import Comparison, Concordance, Duplications, SpeciesTree
@@ -19,9 +20,11 @@ from phylogui.formats.atomic import replacing
 from phylogui.formats.newick import to_newick
 from phylogui.plot.evidence import event_decoration
 from phylogui.plot.tanglegram import Tanglegram
-from phylogui.plot.tree.picture import export_tree
-from phylogui.plot.tree.render import save_scene
-from phylogui.plot.tree.style import Decoration, TreeStyle
+from phylogui.plot.tree.pages import FITTED, page_scene
+from phylogui.plot.tree.picture import on_white
+from phylogui.plot.tree.render import write_scene
+from phylogui.plot.tree.style import Decoration, TreeStyle, style_from
+from phylogui.runtime.progress import Progress
 
 MOST_TIPS, MOST_ROWS, _MOST_MATRIX_TAXA = 5000, 200, 30
 _TABLES = {"tests": "Tree tests", "table": "Models", "parameters": "Parameters", "groups": "Groups"}
@@ -55,13 +58,14 @@ class Section(NamedTuple):
     data: Data
     methods: Methods
     tree: Tree | None
-    style: TreeStyle | None = None
+    style: TreeStyle
     decoration: Decoration | None = None
 
     @classmethod
     def of(cls, outcome: Outcome) -> "Section":
         result, data = outcome.result, outcome.data
-        return cls(outcome.name, result, data, methods_of(result, data), outcome.tree)
+        style = replace(style_from(outcome.style.get("tree", {})), length_unit=result.values.get("length_unit", ""))
+        return cls(outcome.name, result, data, methods_of(result, data), outcome.tree, style)
 
 
 def write_report(path: Path, sections: Sequence[Section]) -> None:
@@ -117,15 +121,13 @@ def _figure(section: Section) -> str:
         return _tag("p", f"The tree has more than {MOST_TIPS:,} tips, and is not drawn here.")
     if isinstance(result.settings, Duplications) and tree is result.tree and not decoration:
         decoration = event_decoration(result.arrays["event"])
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "figure.svg")
-        if is_comparison:
-            save_scene(Tanglegram(result).page(), path)
-        else:
-            export_tree(
-                tree, section.style or TreeStyle(length_unit=result.values.get("length_unit", "")), decoration, path
-            )
-        text = path.read_text("utf-8")
+    scene = (
+        Tanglegram(result).page()
+        if is_comparison
+        else page_scene(on_white(tree, section.style, decoration), FITTED, Progress())
+    )
+    write_scene(scene, file := BytesIO(), "svg")
+    text = file.getvalue().decode()
     return f"<figure>{text[text.index('<svg') :]}</figure>"
 
 

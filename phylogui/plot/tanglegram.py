@@ -29,6 +29,10 @@ class Sheet:
     row: float
     top: float = 0.0
 
+    @staticmethod
+    def room_in(height: float) -> float:
+        return max(height - HEADER - KEY, 1)
+
     def y(self, rows: np.ndarray) -> np.ndarray:
         return HEADER + rows * self.row - self.top
 

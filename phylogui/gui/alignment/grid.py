@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
-from phylogui.gui.alignment.metrics import CELL_SIZES, USUAL_ZOOM, Metrics, header_height
+from phylogui.gui.alignment.metrics import CELL_SIZES, USUAL_ZOOM, Metrics, RowPlaces, header_height
 from phylogui.gui.alignment.painting import PADDING, SheetPainter
 from phylogui.gui.alignment.sheet import Sheet
 from phylogui.gui.selection import Selection
@@ -28,6 +28,7 @@ class Grid(QAbstractScrollArea):
     zoomed = Signal()
     cell_typed = Signal(int, int, str)
     advised = Signal(str)
+    rows_scrolled = Signal(float)  # by this many pixels, which whoever places the rows has to carry out
 
     def __init__(self, selection: Selection) -> None:
         super().__init__()
@@ -42,6 +43,8 @@ class Grid(QAbstractScrollArea):
         self._dragging: Part = "nothing"
         self._kept: tuple[frozenset[str], frozenset[int]] = frozenset(), frozenset()  # what a Ctrl+drag adds to
         self._wheel_turn = 0
+        self._places: RowPlaces | None = None
+        self._is_refreshing = False
         self.setFrameShape(self.Shape.NoFrame)
         self.setAccessibleName("Alignment")
         self.setAccessibleDescription("Arrows move the cursor. Space selects its row. Enter starts typing over cells.")
@@ -73,10 +76,22 @@ class Grid(QAbstractScrollArea):
         )  # few rows keep names
         sizes = [max(round(size * scale), 1) / scale for size in (cell_width, cell_height)]
         first_row, first_column = self.verticalScrollBar().value(), self.horizontalScrollBar().value()
-        return Metrics(width, height, left, top, sizes[0], sizes[1], first_row, first_column, (shape[0], shape[1]))
+        shift = 0.0
+        if places := self._places:
+            first_row, sizes[1] = min(max(int((top - places.start) / places.height), 0), shape[0] - 1), places.height
+            shift = places.start + first_row * places.height - top
+        return Metrics(
+            width, height, left, top, sizes[0], sizes[1], first_row, first_column, (shape[0], shape[1]), shift
+        )
+
+    def place_rows(self, places: RowPlaces | None) -> None:
+        """Have the rows lie where another view says or, for None, follow the zoom and the scroll bar again."""
+        if places != self._places:
+            self._places = places
+            self.refresh()
 
     def refresh(self) -> None:
-        pages, shape = (1, 1), (0, 0)
+        pages, shape, self._is_refreshing = (1, 1), (0, 0), True
         if self.sheet:
             metrics = self.metrics
             pages, shape = (metrics.whole_rows, metrics.whole_columns), metrics.shape
@@ -84,9 +99,14 @@ class Grid(QAbstractScrollArea):
             bar.setRange(0, max(count - page, 0))
             bar.setPageStep(page)
             bar.setSingleStep(max(page // 30, 1))
+        if self._places and self.sheet:
+            self.verticalScrollBar().setValue(self.metrics.first_row + (self.metrics.shift < -1))
+        self._is_refreshing = False
         self.scrollContentsBy(0, 0)
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
+        if dy and self._places and self.sheet and not self._is_refreshing:
+            self.rows_scrolled.emit(self.metrics.y(self.verticalScrollBar().value()) - self.metrics.top)
         self.viewport().update()
         self.moved.emit()
 

@@ -7,14 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from phylogui.data.regions import GAPS_ONLY, INSERTION, STABLE, UNSTABLE
-from phylogui.gui.alignment.sheet import BAND_SHAPES, DIAGNOSTIC, MARK_SYMBOLS, Sheet
+from phylogui.gui.alignment.sheet import DIAGNOSTIC, Sheet
 from phylogui.plot.colors import Colors, state_groups
+from phylogui.plot.symbols import BAND_SHAPES, MARK_SYMBOLS
 
 EXPLANATION = """<p><b>Stable</b>: all the taxa can share one state.<br>
 <b>Unstable</b>: they cannot. These columns have the stronger colours.<br>
 <b>Gaps only</b>: unstable, but only because some taxa have a gap.<br>
 <b>Insertion</b>: none of the taxa has a residue.<br>
-<b>Diagnostic</b>: stable in the selected taxa, with a state that no other taxon can have.</p>
+<b>Diagnostic</b>: stable in the selected taxa, with a state that no other taxon can have.<br>
+<b>For</b> and <b>against</b>: at least half of the quartets around the selected branch group as it does, or as one of
+its two rivals does.</p>
 <p>Click a count to select its columns.</p>"""
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import ceil
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
@@ -14,9 +15,16 @@ def header_height(track_count: int) -> int:
     return TRACK * track_count + RULER + MARKS + BAND + CONSENSUS + 2
 
 
+class RowPlaces(NamedTuple):
+    """Where the first of all rows begins, which may be far out of view, and the height of each."""
+
+    start: float
+    height: float
+
+
 @dataclass(frozen=True)
 class Metrics:
-    """The cells begin at `left` and `top`. Here a row is a place in the order shown."""
+    """The cells begin at `left` and `top`, and their first row `shift` lower. A row is a place in the order shown."""
 
     width: int
     height: int
@@ -27,6 +35,7 @@ class Metrics:
     first_row: int
     first_column: int
     shape: tuple[int, int]
+    shift: float = 0
 
     @property
     def whole_rows(self) -> int:
@@ -38,7 +47,7 @@ class Metrics:
 
     @property
     def rows(self) -> slice:
-        return slice(self.first_row, min(self.first_row + self.whole_rows + 1, self.shape[0]))
+        return slice(self.first_row, min(self.first_row + self.whole_rows + 1 + (self.shift < 0), self.shape[0]))
 
     @property
     def columns(self) -> slice:
@@ -48,13 +57,13 @@ class Metrics:
         return self.left + (column - self.first_column) * self.cell_width
 
     def y(self, row: float) -> float:
-        return self.top + (row - self.first_row) * self.cell_height
+        return self.top + self.shift + (row - self.first_row) * self.cell_height
 
     def cell(self, row: int, column: int) -> QRectF:
         return QRectF(self.x(column), self.y(row), self.cell_width, self.cell_height)
 
     def nearest_cell(self, x: float, y: float) -> tuple[int, int]:
-        row = self.first_row + int((y - self.top) // self.cell_height)
+        row = self.first_row + int((y - self.top - self.shift) // self.cell_height)
         column = self.first_column + int((x - self.left) // self.cell_width)
         return self.clamped(row, column)
 

@@ -1,15 +1,17 @@
 """One frame of the alignment view. Only what is in view is looked at."""
 
 from functools import lru_cache
+from math import ceil
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPen, QStaticText
 
 from phylogui.gui.alignment.metrics import BAND, CONSENSUS, MARKS, RULER, TRACK, Metrics
-from phylogui.gui.alignment.sheet import BAND_SHAPES, MARK_SYMBOLS, Sheet, Track
+from phylogui.gui.alignment.sheet import Sheet, Track
 from phylogui.gui.alignment.tiles import CALM, FADED, VIVID, Tiles
 from phylogui.plot.colors import Colors
+from phylogui.plot.symbols import BAND_SHAPES, MARK_SYMBOLS
 
 PADDING = 8
 _LOWEST_NAMED_ROW = 9
@@ -53,8 +55,10 @@ class SheetPainter:
         self._marks(y := y + RULER)
         self._regions(y := y + MARKS)
         self._consensus(y + BAND)
+        self.painter.setClipRect(0, metrics.top, metrics.width, metrics.height)
         self._cells()
         self._names()
+        self.painter.setClipping(False)
         self._chosen_columns()
         self.painter.setPen(QColor(self.colors.rule))
         self.painter.drawLine(0, metrics.top - 1, metrics.width, metrics.top - 1)
@@ -151,26 +155,47 @@ class SheetPainter:
         return _tiles(alignment.alphabets, *size, scale, self.colors).image(codes, tones, numbers)
 
     def _cells(self) -> None:
-        sheet, metrics, tones = self.sheet, self.metrics, self._tones()
+        metrics = self.metrics
+        height = metrics.cell_height * self.scale
+        if abs(height - round(height)) < 1e-9:
+            self.painter.drawImage(
+                QPointF(metrics.left, metrics.y(metrics.first_row)), self._rows_image(self.rows, metrics.cell_height)
+            )
+        elif len(self.rows):
+            self._cells_between_pixels()
+
+    def _cells_between_pixels(self) -> None:
+        """Rows that follow a tree are of any height, so each goes to its nearest pixel, where only one shows."""
+        metrics, scale = self.metrics, self.scale
+        tops, first = np.unique(
+            np.round(scale * (metrics.y(metrics.first_row) + metrics.cell_height * np.arange(len(self.rows)))),
+            return_index=True,
+        )
+        height = ceil(metrics.cell_height * scale)
+        image = self._rows_image(self.rows[first], height / scale)
+        for place, top in enumerate(tops.tolist()):
+            self.painter.drawImage(
+                QPointF(metrics.left, top / scale), image, QRectF(0, place * height, image.width(), height)
+            )
+
+    def _rows_image(self, rows: np.ndarray, height: float) -> QImage:
+        sheet, tones = self.sheet, self._tones()
         if sheet.chosen_rows.any():
-            tones = np.where(sheet.chosen_rows[self.rows, None], tones, FADED)
-        image = self._image(sheet.alignment.cells[self.rows, self.columns], tones, metrics.cell_height)
-        self.painter.drawImage(metrics.left, metrics.top, image)
+            tones = np.where(sheet.chosen_rows[rows, None], tones, FADED)
+        return self._image(sheet.alignment.cells[rows, self.columns], tones, height)
 
     def _names(self) -> None:
         metrics, painter, height = self.metrics, self.painter, self.metrics.cell_height
         named = height >= _LOWEST_NAMED_ROW
-        spans = runs(self.sheet.chosen_rows[self.rows])
-        tints = [
-            QRectF(0, metrics.top + start * height, metrics.left, (stop - start) * height) for start, stop in spans
-        ]
+        spans, top = runs(self.sheet.chosen_rows[self.rows]), metrics.y(metrics.first_row)
+        tints = [QRectF(0, top + start * height, metrics.left, (stop - start) * height) for start, stop in spans]
         self._fill(tints, self.colors.faded(self.colors.accent, 0.22 if named else 0.7))
         if not named:
             return
         font = self.font if QFontMetrics(self.font).height() <= height else sized(self.font, int(height * 0.85))
         painter.setFont(font)
         painter.setPen(QColor(self.colors.ink))
-        y, room = metrics.top + (height - QFontMetrics(font).height()) / 2, metrics.left - 2 * PADDING
+        y, room = top + (height - QFontMetrics(font).height()) / 2, metrics.left - 2 * PADDING
         names = self.sheet.alignment.names
         for place, row in enumerate(self.rows.tolist()):
             painter.drawStaticText(PADDING, round(y + place * height), _fitted(names[row], font, room))

@@ -14,11 +14,6 @@ from phylogui.runtime.errors import Refusal
 DIAGNOSTIC = "diagnostic"
 _MOST_COPIED_CELLS = 20_000_000
 
-# For each class of column, the top and bottom of its mark in the band, as shares of the band's height, and the
-# character that looks like it. The shapes differ, so that the colours need not be told apart.
-BAND_SHAPES = ((0.75, 1.0, "▂"), (0.0, 1.0, "█"), (0.0, 0.5, "▀"), (0.5, 1.0, "▄"))
-MARK_SYMBOLS = "▼◆●■"
-
 
 @dataclass(frozen=True, eq=False)
 class Track:
@@ -65,10 +60,13 @@ class Sheet:
         diagnostic = self.regions.diagnostic if self.regions else np.zeros(self.alignment.column_count, bool)
         return {DIAGNOSTIC: diagnostic, **self.marks}
 
-    def chosen_fasta(self) -> str:
+    def chosen(self) -> tuple[np.ndarray, np.ndarray]:
         """The chosen rows and columns, as they are shown. Where none are chosen, all count."""
         rows = self.order[self.chosen_rows[self.order] | ~self.chosen_rows.any()]
-        columns = np.flatnonzero(self.chosen_columns | ~self.chosen_columns.any())
+        return rows, np.flatnonzero(self.chosen_columns | ~self.chosen_columns.any())
+
+    def chosen_fasta(self) -> str:
+        rows, columns = self.chosen()
         if len(rows) * len(columns) > _MOST_COPIED_CELLS:
             raise Refusal(
                 f"The clipboard takes at most {_MOST_COPIED_CELLS:,} cells. Select fewer, or export the data."

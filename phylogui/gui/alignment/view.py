@@ -1,6 +1,7 @@
 """The alignment view: the overview, the grid and the legend, with regions that follow the selected taxa."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -16,6 +17,7 @@ from phylogui.gui.alignment.sheet import Sheet, Track
 from phylogui.gui.alignment.tiles import NARROWEST_LETTER
 from phylogui.gui.selection import Selection
 from phylogui.gui.view_parts import ZOOM_IN, ZOOM_OUT, ViewBar, colors_of, view_action
+from phylogui.gui.widgets.files import export
 from phylogui.gui.widgets.text import label
 from phylogui.gui.workers import Failure, Task, in_background, notices
 from phylogui.runtime.errors import Refusal
@@ -36,7 +38,7 @@ class AlignmentView(QWidget):
         self._finder: RegionFinder | None = None
         self._task: Task | None = None
         self._outdated = False  # whether the selection has changed since the task began
-        self._advice = ""
+        self._advice = self._note = ""
         self.grid = Grid(selection)
         self.overview = Overview(self.grid)
         self.legend = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
@@ -69,13 +71,18 @@ class AlignmentView(QWidget):
         ]
         for action in steps:  # a clade is clicked in the tree, which then has the focus
             action.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
-        self._steps, self.view_actions = steps, [*zooms, usual, *steps]
+        self.rows_action = view_action(self, "Rows Level with the Tips", lambda: None, "align-vertical-distribute")
+        self.rows_action.setCheckable(True)
+        self.rows_action.setChecked(True)
+        self.rows_action.setIconVisibleInMenu(False)  # it would hide the tick
+        self.export_action = view_action(grid, "Export Alignment as Figure…", self._export)
+        self._steps, self.view_actions = steps, [*zooms, usual, *steps, self.rows_action]
         view_action(grid, "Copy as FASTA", self._copy, keys=("Ctrl+C",))
         view_action(grid, "Clear Selection", self._selection.clear)
         grid.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         bar = ViewBar("Alignment tools")
         bar.addWidget(self.overview)
-        bar.addActions([*steps, *zooms])
+        bar.addActions([*steps, *zooms, self.rows_action])
         return bar
 
     def _lay_out(self, bar: ViewBar) -> None:
@@ -83,6 +90,8 @@ class AlignmentView(QWidget):
         footer.setContentsMargins(8, 4, 8, 4)
         footer.setVerticalSpacing(1)
         footer.setColumnStretch(0, 1)
+        for row in range(2):  # so that the rows, and a tree that is level with them, stay still as the texts change
+            footer.setRowMinimumHeight(row, 2 * self.fontMetrics().lineSpacing())
         footer.addWidget(self.scope, 0, 0)
         footer.addWidget(self.gaps_switch, 0, 1)
         footer.addWidget(self.legend, 1, 0, 1, 2)
@@ -140,8 +149,14 @@ class AlignmentView(QWidget):
                 sheet.marks[name] = np.asarray(mask, bool)
             self._refresh()
 
+    def set_note(self, note: str) -> None:
+        """A sentence over the legend."""
+        self._note = note
+        self._write_legend()
+
     def clear_overlays(self) -> None:
-        """Take away every track and all marks."""
+        """Take away every track, all marks and the note."""
+        self._note = ""
         if sheet := self.grid.sheet:
             sheet.tracks, sheet.marks = {}, {}
             self._refresh()
@@ -225,14 +240,14 @@ class AlignmentView(QWidget):
         self.grid.refresh()
         self.overview.redraw()
         self._write_legend()
-        for action in self.view_actions:
+        for action in (*self.view_actions[:-1], self.export_action):
             action.setEnabled(len(self._marked_columns()) > 0 if action in self._steps else bool(self.grid.sheet))
 
     def _write_legend(self) -> None:
         sheet, lettered = self.grid.sheet, CELL_SIZES[self.grid.zoom_level][0] >= NARROWEST_LETTER
         self.legend.setText(legend_text(sheet, colors_of(self), not lettered) if sheet else "")
         scope = f"Regions of {self.regions.scope}" if self.regions else "Finding the regions…" if sheet else ""
-        self.scope.setText(self._advice or scope)
+        self.scope.setText(self._advice or ". ".join(filter(None, (scope, self._note))))
 
     def _advise(self, advice: str) -> None:
         if advice != self._advice:
@@ -245,6 +260,25 @@ class AlignmentView(QWidget):
                 QApplication.clipboard().setText(self.grid.sheet.chosen_fasta())
         except Refusal as refusal:
             notices.failed.emit(Failure.of(refusal))
+
+    def _export(self) -> None:
+        """The selected columns or, without several, those in view; of all rows or, if too many, the selected."""
+        sheet, regions = self.grid.sheet, self.regions
+        if not (sheet and regions):
+            return
+        (chosen_rows, columns), all_rows, marks = sheet.chosen(), sheet.order, sheet.all_marks()
+        if sheet.chosen_columns.sum() < 2:
+            columns = np.arange(sheet.alignment.column_count)[self.grid.metrics.columns]
+
+        def write(path: Path) -> list[str]:
+            from phylogui.plot.alignment import MOST_CELLS, alignment_scene
+            from phylogui.plot.tree.render import save_scene
+
+            rows = all_rows if len(all_rows) * len(columns) <= MOST_CELLS else chosen_rows
+            remark = f"The figure has {len(rows):,} rows and {len(columns):,} columns."
+            return [remark, *save_scene(alignment_scene(regions, rows, columns, marks), path)]
+
+        export(self, "Export alignment", "alignment", {"SVG": ".svg", "PDF": ".pdf", "PNG": ".png"}, write)
 
     def _select_entry(self, number: str) -> None:
         assert self.grid.sheet is not None

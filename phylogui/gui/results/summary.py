@@ -1,5 +1,7 @@
 """The tab that every result has: what was found, and how."""
 
+from collections.abc import Sequence
+
 from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
@@ -10,16 +12,37 @@ from phylogui.gui.describe import describe_data, describe_value
 from phylogui.gui.widgets.text import duration
 
 
-class Summary(QTextEdit):
-    def __init__(self, result: Result, data: Data) -> None:
+class Sections(QTextEdit):
+    """Plain text under headings."""
+
+    def __init__(self, name: str) -> None:
         super().__init__(readOnly=True)
-        self.setAccessibleName("Summary")
+        self.setAccessibleName(name)
         self.setFrameShape(QTextEdit.Shape.NoFrame)
         self.document().setDocumentMargin(14)
+
+    def add(self, title: str, lines: Sequence[str]) -> None:
+        cursor = QTextCursor(self.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        heading, body, bold = QTextBlockFormat(), QTextBlockFormat(), QTextCharFormat()
+        heading.setTopMargin(16)
+        body.setTopMargin(4)
+        bold.setFontWeight(QFont.Weight.DemiBold)
+        if not self.document().isEmpty():
+            cursor.insertBlock(heading)
+        cursor.insertText(title, bold)
+        cursor.insertBlock(body)
+        cursor.insertText("\n".join(lines), QTextCharFormat())
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+
+class Summary(Sections):
+    def __init__(self, result: Result, data: Data) -> None:
+        super().__init__("Summary")
         settings = result.settings
         ending = "Stopped early" if result.stopped_early else "Finished"
-        self._section(result.title, [*result.summary, f"{ending} after {duration(result.seconds)}."])
-        self._section(
+        self.add(result.title, [*result.summary, f"{ending} after {duration(result.seconds)}."])
+        self.add(
             "Settings",
             [
                 f"Method: {name_of(settings)}",
@@ -32,17 +55,4 @@ class Summary(QTextEdit):
             ],
         )
         if result.log:
-            self._section("Log", list(result.log))
-        self.moveCursor(QTextCursor.MoveOperation.Start)
-
-    def _section(self, title: str, lines: list[str]) -> None:
-        cursor = self.textCursor()
-        heading, body, bold = QTextBlockFormat(), QTextBlockFormat(), QTextCharFormat()
-        heading.setTopMargin(16)
-        body.setTopMargin(4)
-        bold.setFontWeight(QFont.Weight.DemiBold)
-        if not self.document().isEmpty():
-            cursor.insertBlock(heading)
-        cursor.insertText(title, bold)
-        cursor.insertBlock(body)
-        cursor.insertText("\n".join(lines), QTextCharFormat())
+            self.add("Log", list(result.log))

@@ -5,6 +5,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
+from phylogui.data.alignment import Alignment
 from phylogui.gui.results.context import ResultContext
 from phylogui.gui.widgets.figure import FigurePane
 
@@ -16,7 +17,8 @@ def select_columns(context: ResultContext, columns: list[int]) -> None:
 
 
 def column_pane(context: ResultContext, draw: Callable[[Figure], object], name: str, caption: str = "") -> FigurePane:
-    last = len(context.result.arrays["column_rates"]) - 1
+    assert isinstance(context.data, Alignment)
+    last = context.data.column_count - 1
 
     def clicked(event: Any) -> None:
         if event.inaxes:

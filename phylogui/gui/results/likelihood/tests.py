@@ -47,7 +47,9 @@ def page(context: ResultContext) -> QWidget:
         """Two chosen trees with each other, or one with the best."""
         first, second, *_ = dict.fromkeys([*(rows if len(rows) == 2 else [best, *rows]), runner_up])
         differences = _differences(context, first, second)
-        pane.redraw(partial(draw_preferences, differences=differences, first=first + 1, second=second + 1))
+        pane.redraw(
+            partial(draw_preferences, differences=differences, first=f"tree {first + 1}", second=f"tree {second + 1}")
+        )
         pane.caption.setText(
             f"The columns add up to {differences.clip(0).sum():,.1f} for tree {first + 1} and "
             f"{abs(differences.clip(None, 0).sum()):,.1f} for tree {second + 1}. Select rows to compare others."

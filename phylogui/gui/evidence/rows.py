@@ -1,0 +1,72 @@
+"""Keeping each row of the alignment level with its tip."""
+
+from PySide6.QtCore import QEvent, QMargins, QObject, QPoint, QTimer
+from PySide6.QtWidgets import QWidget
+
+from phylogui.gui.alignment.metrics import RowPlaces
+from phylogui.gui.alignment.view import AlignmentView
+from phylogui.gui.tree.view import TreeView
+
+MOST_TIPS = 5000  # a larger tree is drawn in a worker, which the alignment should not wait for
+
+
+class RowLink(QObject):
+    """The tree leads: it is zoomed and scrolled, and the rows follow. It makes room for the lanes over the rows."""
+
+    def __init__(self, parent: QWidget, tree_view: TreeView, alignment_view: AlignmentView) -> None:
+        super().__init__(parent)
+        self._window, self._tree_view, self._canvas = parent, tree_view, tree_view.canvas
+        self._view, self._grid = alignment_view, alignment_view.grid
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._follow)
+        for viewport in self._canvas.viewport(), self._grid.viewport():
+            viewport.installEventFilter(self)
+        alignment_view.rows_action.toggled.connect(self._follow)
+        self._grid.rows_scrolled.connect(self._scroll)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint:
+            self._soon.start()
+        return False
+
+    def _is_possible(self) -> bool:
+        tree, alignment = self._tree_view.tree, self._view.alignment
+        if not (tree and alignment and self._grid.sheet and self._tree_view.has_rows):
+            return False
+        return 1 < len(tree.tips) == alignment.taxon_count <= MOST_TIPS and alignment.row_of.keys() == set(
+            tree.tip_names
+        )
+
+    def _follow(self) -> None:
+        canvas, grid, action = self._canvas, self._grid, self._view.rows_action
+        action.setEnabled(self._is_possible())
+        if not (action.isEnabled() and action.isChecked()):
+            self._keep_margins(0, 0)
+            grid.place_rows(None)
+        elif grid.isVisible() and canvas.isVisible():
+            top, metrics = self._y(grid.viewport()) - self._y(canvas), grid.metrics
+            key = canvas.viewport().height() - round(canvas.view.height)
+            self._keep_margins(max(top + metrics.top, 0), max(canvas.height() - key - top - metrics.height, 0))
+            self._place_rows()
+
+    def _place_rows(self) -> None:
+        canvas, grid = self._canvas, self._grid
+        if (picture := canvas.picture).tree is canvas.tree and not picture.style.is_round:
+            first, last = picture.frame(canvas.view).points(picture.tree.tips[[0, -1]])[:, 1].tolist()
+            height, offset = (
+                (last - first) / (len(picture.tree.tips) - 1),
+                self._y(canvas.viewport()) - self._y(grid.viewport()),
+            )
+            grid.place_rows(RowPlaces(offset + first - height / 2, height) if height > 0 else None)
+
+    def _y(self, widget: QWidget) -> int:
+        return widget.mapTo(self._window, QPoint()).y()
+
+    def _keep_margins(self, top: int, bottom: int) -> None:
+        if (margins := QMargins(0, top, 0, bottom)) != self._canvas.viewportMargins():
+            self._canvas.setViewportMargins(margins)
+
+    def _scroll(self, pixels: float) -> None:
+        bar = self._canvas.verticalScrollBar()
+        bar.setValue(bar.value() + round(pixels))
+        self._place_rows()

@@ -1,0 +1,107 @@
+"""Two trees face to face."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
+
+from phylogui.analysis.result import Result
+from phylogui.gui.results.context import ResultContext
+from phylogui.gui.selection import Selection
+from phylogui.gui.tree.studio import image_of
+from phylogui.gui.view_parts import colors_of
+from phylogui.gui.widgets.deferred import Deferred
+from phylogui.gui.widgets.files import export
+from phylogui.gui.widgets.text import button, label
+
+if TYPE_CHECKING:
+    from phylogui.plot.tanglegram import Sheet, Tanglegram
+
+_FIGURES = {"SVG": ".svg", "PDF": ".pdf", "PNG": ".png"}
+_LOWEST_ROW, _TALLEST_ROW = 13, 40
+
+
+def _prepared(result: Result) -> "Tanglegram":
+    from phylogui.plot.tanglegram import Tanglegram
+
+    return Tanglegram(result)
+
+
+class TanglegramPage(QWidget):
+    def __init__(self, context: ResultContext) -> None:
+        super().__init__()
+        result, self._selection = context.result, context.selection
+        self.canvas: TangleCanvas | None = None
+        waiting = ["Testing whether the difference is significant…"] * bool(context.live)
+        self.summary = label("\n".join([*waiting, *result.summary]))
+        self.summary.setMargin(8)
+        self.whole = QCheckBox("Fit all taxa")
+        self._footer = QHBoxLayout()
+        self._footer.setContentsMargins(8, 0, 8, 6)
+        self._footer.addWidget(label("Click a branch to follow its taxa into the other tree.", "hint"), 1)
+        self._footer.addWidget(self.whole)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.summary)
+        layout.addWidget(Deferred(lambda _: _prepared(result), self._canvas_for, "Drawing…"), 1)
+        layout.addLayout(self._footer)
+
+    def _canvas_for(self, figure: "Tanglegram") -> QWidget:
+        def write(path: Path) -> list[str]:
+            from phylogui.plot.tree.render import save_scene
+
+            return save_scene(figure.page(), path)
+
+        self.canvas = TangleCanvas(figure, self._selection, self.whole)
+        self._footer.addWidget(
+            button("Export figure…", lambda: export(self, "Export figure", "Tanglegram", _FIGURES, write))
+        )
+        return self.canvas
+
+
+class TangleCanvas(QAbstractScrollArea):
+    def __init__(self, figure: "Tanglegram", selection: Selection, whole: QCheckBox) -> None:
+        super().__init__()
+        self.figure, self._selection, self._whole = figure, selection, whole
+        self.setFrameShape(self.Shape.NoFrame)
+        self.setAccessibleName("Tanglegram")
+        self.setAccessibleDescription("The tab Differences lists the branches that are marked here.")
+        selection.taxa_changed.connect(self._refresh)
+        whole.toggled.connect(self._refresh)
+
+    @property
+    def _sheet(self) -> "Sheet":
+        from phylogui.plot.tanglegram import Sheet
+
+        width, height = self.viewport().width(), self.viewport().height()
+        row = max(Sheet.room_in(height) / len(self.figure.names), 0 if self._whole.isChecked() else _LOWEST_ROW)
+        return Sheet(width, height, min(row, _TALLEST_ROW), self.verticalScrollBar().value())
+
+    def point_of(self, side: int, node: int) -> QPoint:
+        return QPointF(*self.figure.branch_middle(side, node, self._sheet)).toPoint()
+
+    def _refresh(self) -> None:
+        sheet, bar = self._sheet, self.verticalScrollBar()
+        bar.setRange(0, max(round(sheet.row * len(self.figure.names) - sheet.room_in(sheet.height)), 0))
+        bar.setPageStep(round(sheet.room_in(sheet.height)))
+        bar.setSingleStep(2 * _LOWEST_ROW)
+        self.viewport().update()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._refresh()
+        return super().viewportEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        scale = self.devicePixelRatioF()
+        image = image_of(self.figure.scene(self._sheet, colors_of(self), self._selection.taxa), scale)
+        image.setDevicePixelRatio(scale)
+        with QPainter(self.viewport()) as painter:
+            painter.drawImage(0, 0, image)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            found = self.figure.node_at(event.position().x(), event.position().y(), self._sheet)
+            self._selection.set_taxa(found[0].clade_names(found[1]) if found else ())
