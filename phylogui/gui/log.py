@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QHideEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
 from phylogui import __version__
@@ -37,13 +37,17 @@ class Problems(Notice):
         self._failures: list[Failure] = []
 
     def report(self, failure: Failure) -> None:
-        earlier = [] if self.isHidden() else [each for each in self._failures if each.message != failure.message]
+        earlier = [each for each in self._failures if each.message != failure.message]
         self._failures = [*earlier, failure][-_MOST_PROBLEMS:]
         copying = {"Copy the details": self._copy} if any(each.details for each in self._failures) else {}
         lines = [
             each.message[:_LONGEST_PROBLEM] + "…" * (len(each.message) > _LONGEST_PROBLEM) for each in self._failures
         ]
         self.tell("\n".join(lines), {**copying, "Dismiss": self.hide})
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.isHidden():  # dismissed, and not merely in a minimised window
+            self._failures = []
 
     def _copy(self) -> None:
         details = [f"PhyloGUI {__version__}", *(each.details for each in self._failures)]

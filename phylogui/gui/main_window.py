@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar, QTabWidget, 
 
 from phylogui.analysis.settings import Settings
 from phylogui.analysis.warmup import Warmup
+from phylogui.data.alignment import Alignment
+from phylogui.data.soundness import length_fault
 from phylogui.gui.analyses import Analyses
 from phylogui.gui.analysis_panel import AnalysisPanel
 from phylogui.gui.document import Document
@@ -26,9 +28,11 @@ from phylogui.gui.widgets.layout import Dock, stacked
 from phylogui.gui.workers import Failure, Task, end_all_tasks, notices
 
 if TYPE_CHECKING:
+    from phylogui.gui.batch import BatchDialog
     from phylogui.gui.workspace import Workspace
 
 _Area = Qt.DockWidgetArea
+_GUESSES = {"reversed", "unaligned"}  # findings that may be false alarms
 _USUAL_SIZE = QSize(1440, 880)
 
 
@@ -36,6 +40,7 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self._may_close = self._shows_bare_tree = False
+        self._queue: set[str | None] = set()
         self._warmup = Warmup()
         self.document = Document(self)
         self.selection = Selection(self)
@@ -68,6 +73,12 @@ class MainWindow(QMainWindow):
         self._style_dock.setWidget(workspace.tree_view.style_panel)
         self.menus.include(workspace)
         return workspace
+
+    @cached_property
+    def batch(self) -> "BatchDialog":
+        from phylogui.gui.batch import BatchDialog
+
+        return BatchDialog(self, self.document, self.analyses, self.jobs, self._warmup)
 
     def appear(self) -> None:
         """Fill a small screen, until the user has chosen a size."""
@@ -160,7 +171,7 @@ class MainWindow(QMainWindow):
         self.files.began.connect(self.problems.hide)
         self.document.changed.connect(self._follow_document)
         self.document.edited.connect(notices.said)
-        self.analyses.changed.connect(lambda: self.status.set_queued(len(self.analyses.waiting)))
+        self.analyses.changed.connect(self._follow_queue)
         for signal in (self.document.changed, self.jobs.changed, self.analyses.changed):
             signal.connect(self._update_menus)
         notices.writing.connect(self.jobs.watch_writing)
@@ -172,11 +183,28 @@ class MainWindow(QMainWindow):
     def _run(self, settings: Settings) -> None:
         """A problem that the data check shows with its repair is pointed to, rather than told again."""
         self.problems.hide()
-        if any(finding.level == "problem" for finding in self.workspace.preparer.findings.findings):
-            self.workspace.show_page("Alignment")
-            self.problems.report(Failure("The data cannot be analysed yet. First repair the problems listed below."))
-        else:
+        data = self.document.data
+        kinds = {finding.kind for finding in self.workspace.preparer.findings.findings if finding.level == "problem"}
+        if not (kinds and isinstance(data, Alignment)):
             self.analyses.submit(settings)
+            return
+        self.workspace.show_page("Alignment")
+        if kinds <= _GUESSES and not length_fault(data):
+            self.problems.tell(
+                "The data check suspects a problem that would spoil the result. Its repair is listed below.",
+                {"Run anyway": lambda: self.analyses.submit(settings, data), "Dismiss": self.problems.hide},
+            )
+            self.document.changed.connect(self.problems.hide, Qt.ConnectionType.SingleShotConnection)
+        else:
+            self.problems.report(Failure("The data cannot be analysed yet. First repair the problems listed below."))
+
+    def _follow_queue(self) -> None:
+        """A run that the user asks for, by whatever button, puts earlier problems behind them."""
+        queue = {self.analyses.running, *self.analyses.waiting}
+        if queue - self._queue - {None}:
+            self.problems.hide()
+        self._queue = queue
+        self.status.set_queued(len(self.analyses.waiting))
 
     def _update_menus(self) -> None:
         self.menus.update()

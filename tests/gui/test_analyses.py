@@ -156,10 +156,20 @@ def test_the_look_of_a_tree_belongs_to_its_entry_and_can_be_undone(user):
         user.build("Searches")
         user.wait()
     view = user.window.workspace.tree_view
-    user.menu("View", "Cladogram")
+    user.menu("View", "Tree Layout", "Cladogram")
     user.pick_entry("Found")
-    assert not view.look()["cladogram"]
+    assert not view.cladogram_action.isChecked()
     user.pick_entry("Found (2)")
-    assert view.look()["cladogram"]
+    assert view.cladogram_action.isChecked()
     user.press("Ctrl+Z")
-    assert not view.look()["cladogram"]
+    assert not view.cladogram_action.isChecked()
+
+
+def test_resuming_clears_the_notice_of_an_earlier_refusal(user):
+    user.build("Searches")
+    user.build("Refuses")
+    user.click("Stop")
+    user.wait()
+    assert user.window.problems.isVisible()
+    user.click("Resume")
+    assert not user.window.problems.isVisible()

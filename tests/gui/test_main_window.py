@@ -7,7 +7,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
+from phylogui.formats.files import read_alignment
 from phylogui.gui import theme
+from phylogui.gui.start_page import example_path
 
 
 def test_the_start_page_needs_no_heavy_library():
@@ -96,4 +98,19 @@ def test_building_on_unsound_data_points_to_the_repair(user):
     assert "repair" in user.window.problems.message.text()
     user.click("repair-names")
     user.wait()
+    assert not user.window.problems.isVisible()
+
+
+def test_a_problem_that_is_only_a_guess_can_be_overruled(user):
+    primates = read_alignment(example_path("Primates"))
+    rows = [primates.sequence(row).decode() for row in range(2, 7)]
+    rows[0] = rows[0][::-1].translate(str.maketrans("ACGT", "TGCA"))
+    QApplication.clipboard().setText("".join(f">t{number}\n{row}\n" for number, row in enumerate(rows)))
+    user.press("Ctrl+V")
+    user.wait()
+    user.build("Maximum parsimony")
+    assert user.listed == ["Pasted"]
+    user.click("Run anyway")
+    user.wait()
+    assert user.window.workspace.tree_view.tree
     assert not user.window.problems.isVisible()
