@@ -1,5 +1,6 @@
 """Building a distance tree, with its bootstrap."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -90,15 +91,22 @@ def _described(settings: DistanceTree, source: Source, tree: Tree, stopped: bool
     return Result(settings, title, tree, values=values, summary=tuple(lines), stopped_early=stopped)
 
 
-def _replicates(settings: DistanceTree, source: Source, progress: Progress) -> Replicates:
+def replicate_builder(settings: DistanceTree, source: Source, progress: Progress) -> Callable[..., Tree]:
+    """What builds the tree of one bootstrap replicate, from its column weights and a random generator."""
     alignment, recipe, quiet = source.data, source.recipe, progress.silent()
-    assert isinstance(alignment, Alignment) and recipe and settings.seed is not None
-    codons = recipe.measure.uses_codons
+    assert isinstance(alignment, Alignment) and recipe
 
     def build(weights: np.ndarray, rng: np.random.Generator) -> Tree:
         # A tie that always broke the same way, or a branch of no length, would earn support that no column gave it.
-        shuffled = resampled(alignment, weights, codons).take_rows(rng.permutation(alignment.taxon_count))
+        drawn = resampled(alignment, weights, recipe.measure.uses_codons)
+        shuffled = drawn.take_rows(rng.permutation(alignment.taxon_count))
         tree = _without_noise(_tree(settings, Source(shuffled, recipe).triangle(quiet), shuffled.names, quiet))
         return collapsed(tree, tree.length == 0)
 
-    return bootstrap(build, resampling_units(alignment, codons=codons), settings.replicates, settings.seed, progress)
+    return build
+
+
+def _replicates(settings: DistanceTree, source: Source, progress: Progress) -> Replicates:
+    assert isinstance(source.data, Alignment) and source.recipe and settings.seed is not None
+    units = resampling_units(source.data, codons=source.recipe.measure.uses_codons)
+    return bootstrap(replicate_builder(settings, source, progress), units, settings.replicates, settings.seed, progress)

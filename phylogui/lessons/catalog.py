@@ -31,6 +31,11 @@ LESSONS = (
     Lesson("models", "Markov models"),
     Lesson("clustering", "From distances to trees"),
     Lesson("parsimony", "Parsimony"),
+    Lesson("likelihood", "Likelihood"),
+    Lesson("mcmc", "Bayesian inference"),
+    Lesson("bootstrap", "The bootstrap"),
+    Lesson("attraction", "Long-branch attraction"),
+    Lesson("genes", "Gene trees and species trees"),
 )
 
 

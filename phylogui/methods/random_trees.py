@@ -1,4 +1,4 @@
-"""Trees drawn from branching processes. Each is followed back in time from its tips, so it has just as many as asked."""
+"""Trees drawn from branching processes. Each is followed back in time, so it has just the tips that were asked for."""
 
 from collections.abc import Sequence
 from dataclasses import replace
