@@ -16,7 +16,7 @@ from phylogui.methods.parsimony.planes import forget
 from phylogui.methods.topology import Topology, tree_ports
 from phylogui.runtime.progress import Progress
 
-HASTY = Reach(radius=8, targets=2, slack=1.0, swap_slack=2.0, margin=0.5, least_gain=0.1)
+HASTY = Reach(radius=8, targets=2, slack=1.0, margin=0.5, least_gain=0.1)
 
 
 class Scored(NamedTuple):

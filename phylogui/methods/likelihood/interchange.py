@@ -9,7 +9,7 @@ from phylogui.methods.parsimony import fitch as parsimony
 from phylogui.methods.parsimony.planes import Fitch
 from phylogui.methods.topology import children, invalidate_beyond, siblings
 from phylogui.runtime.integers import wide
-from phylogui.runtime.jit import inlined, kernel
+from phylogui.runtime.jit import inlined, kernel, step
 
 Lengths = tuple[float, float, float, float, float]
 
@@ -33,6 +33,14 @@ def swap(engine: Engine, port: int, which: int) -> None:
     changed(engine, port)
 
 
+@step
+def fit_around(engine: Engine, port: int, tolerance: float) -> float:
+    value = 0.0
+    for branch in _around(engine.back, port):
+        value = fit_branch(engine, branch, tolerance)[0]
+    return value
+
+
 @kernel(allocates=False)
 def try_swap(engine: Engine, port: int, which: int, worth: float, tolerance: float) -> tuple[float, Lengths]:
     """Swap and fit the inner branch; if that reaches the log-likelihood `worth`, fit the four around it too.
@@ -40,13 +48,10 @@ def try_swap(engine: Engine, port: int, which: int, worth: float, tolerance: flo
     Return the log-likelihood, and the lengths for `undo_swap`.
     """
     swap(engine, port, which)
-    a, b, c, d, _ = ports = _around(engine.back, port)
+    a, b, c, d, _ = _around(engine.back, port)
     lengths = engine.length[a], engine.length[b], engine.length[c], engine.length[d], engine.length[port]
     value = fit_branch(engine, port, tolerance)[0]
-    if value >= worth:
-        for branch in ports:
-            value = fit_branch(engine, branch, tolerance)[0]
-    return value, lengths
+    return fit_around(engine, port, tolerance) if value >= worth else value, lengths
 
 
 @kernel(allocates=False)

@@ -37,10 +37,10 @@ class Effort(NamedTuple):
 
 
 EFFORTS = {
-    "first": Effort(Reach(10, 3, 1.0, 2.0, 1.0, 0.02), 0, 0, 1, 0.5),
-    "quick": Effort(Reach(12, 4, 1.0, 2.0, 1.0, 0.02), 2, 2, 2, 0.05),
-    "normal": Effort(Reach(12, 5, 1.0, 3.0, 1.5, 0.02), 64, 400, 8, 0.003),
-    "thorough": Effort(Reach(24, 10, 2.0, 5.0, 3.0, 0.01), 300, 3000, 16, 0.001),
+    "first": Effort(Reach(10, 3, 1.0, 1.0, 0.02), 0, 0, 1, 0.5),
+    "quick": Effort(Reach(12, 4, 1.0, 1.0, 0.02), 2, 2, 2, 0.05),
+    "normal": Effort(Reach(12, 5, 1.0, 1.5, 0.02), 64, 400, 8, 0.003),
+    "thorough": Effort(Reach(24, 10, 2.0, 3.0, 0.01), 300, 3000, 16, 0.001),
 }
 
 
@@ -76,7 +76,7 @@ def search(crew: Crew, effort: Effort, seed: int, show: Callable[[Scored], None]
     progress = crew.progress
     progress.report(0, "Climbing from the first tree")
     best = _first_peak(crew, effort, seed, show, start)
-    if effort.most_trials and crew.problem.taxa > 4:
+    if effort.most_trials and crew.problem.taxa > 3:
         best = _Exploration(crew, effort, seed, show, best).run()
     progress.report(0.97, "Fitting the model to the best tree")
     with crew.climber() as climber:

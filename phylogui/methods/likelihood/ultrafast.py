@@ -19,7 +19,7 @@ from phylogui.methods.likelihood.visits import Reach
 from phylogui.methods.topology import Topology, tree_ports
 from phylogui.runtime.parallel import each
 
-_REACH = Reach(radius=0, targets=0, slack=0.0, swap_slack=3.0, margin=1.0, least_gain=0.1)
+_REACH = Reach(radius=0, targets=0, slack=0.0, margin=1.0, least_gain=0.1)
 _LEAST_ROUNDS, _MOST_ROUNDS, _CORRELATION = 100, 1000, 0.99
 _TIE = 0.5  # trees this close in log-likelihood win a replicate by lot
 _HOPELESS = 5.0  # a neighbour that loses the square of this is beyond the reach of resampling

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from phylogui.methods.likelihood.edge import fit_branch
-from phylogui.methods.likelihood.interchange import extra_steps, swapped, try_swap, undo_swap
+from phylogui.methods.likelihood.guide import BROKEN_CONSTRAINT
+from phylogui.methods.likelihood.interchange import extra_steps, fit_around, swapped, try_swap, undo_swap
 from phylogui.methods.likelihood.layout import Engine
 from phylogui.methods.likelihood.regraft import move_if_better, try_target, walk_to
 from phylogui.methods.parsimony.fitch import current_cost, moved, regraft_targets
@@ -15,19 +16,20 @@ from phylogui.methods.topology import children, is_tip, siblings
 from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import inlined, kernel, step
 
+_ATTRACTION, _MOST_REFITS = 2.0, 8
+
 
 class Reach(NamedTuple):
     """How hard a climb looks.
 
     A subtree is tried at up to `targets` places within `radius` branches, each at most `slack` times its own noise
-    worse by parsimony; an interchange may be `swap_slack` times that. A move within `margin` of the log-likelihood
-    gets a fuller fit, and is made if it gains `least_gain`.
+    worse by parsimony. A move within `margin` of the log-likelihood gets a fuller fit, and is made if it gains
+    `least_gain`.
     """
 
     radius: int
     targets: int
     slack: float
-    swap_slack: float
     margin: float
     least_gain: float
 
@@ -60,7 +62,10 @@ def _noise(steps: int) -> float:
 def _shortlist(engine: Engine, fitch: Fitch, port: int, reach: Reach, found: np.ndarray) -> int:
     """Put the most parsimonious targets first in `found`, and return how many deserve a likelihood."""
     here = current_cost(fitch, engine.back, port)
-    count = regraft_targets(fitch, engine.back, port, reach.radius, here + int(reach.slack * _noise(here)), found)
+    # Chance matches between long branches grow with the sites, not with their root, and must not hide the true place.
+    attraction = here % BROKEN_CONSTRAINT * min(_ATTRACTION * engine.length[port], 1.0)
+    limit = here + int(reach.slack * _noise(here) + attraction)
+    count = regraft_targets(fitch, engine.back, port, reach.radius, limit, found)
     for place in range(min(count, reach.targets)):
         best, least = -1, np.inf
         for row in range(place, count):
@@ -98,17 +103,22 @@ def _regraft(engine: Engine, fitch: Fitch, port: int, count: int, current: float
 
 @step
 def _interchange(engine: Engine, fitch: Fitch, port: int, current: float, reach: Reach, due: np.ndarray) -> bool:
-    changes = engine.length[port] * engine.sites
+    """Both are always tried, since long branches make parsimony sure of the wrong one."""
+    changes, wanted = engine.length[port] * engine.sites, current + reach.least_gain
     steps = extra_steps(fitch, engine.back, port, 0), extra_steps(fitch, engine.back, port, 1)
     for attempt in range(2):
         which = attempt ^ (steps[1] < steps[0])
-        if steps[which] > reach.swap_slack * _noise(int(changes)):
+        if steps[which] > BROKEN_CONSTRAINT // 2:
             break
         worth = current - reach.margin * _noise(int(changes))
         if changes < 0.01 and steps[which] >= 0:  # around a collapsed branch all three are the same tree
-            worth = current + reach.least_gain / 2
-        value, lengths = try_swap(engine, port, which, worth, 0.02)
-        if value > current + reach.least_gain:
+            worth = current + reach.least_gain / 4
+        value, lengths = try_swap(engine, port, which, worth, 0.005)
+        for _ in range(_MOST_REFITS if worth <= value else 0):  # the lengths around long branches settle slowly
+            before, value = value, fit_around(engine, port, 0.005) if value <= wanted else value
+            if not value < wanted < value + _MOST_REFITS * (value - before):
+                break
+        if value > wanted:
             swapped(fitch, engine.back, port)
             for branch in (*siblings(port), *siblings(wide(engine.back[port]))):
                 wake(engine.back, due, branch)

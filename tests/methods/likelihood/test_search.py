@@ -113,3 +113,20 @@ def test_the_number_of_threads_changes_nothing(monkeypatch):
         found.append(best_of(problem))
     assert found[0].value == found[1].value
     np.testing.assert_array_equal(found[0].tree, found[1].tree)
+
+
+@pytest.mark.parametrize("effort", ["quick", "normal"])
+@pytest.mark.parametrize(
+    "newick",
+    [
+        "((A:1,B:0.1):0.1,C:1,D:0.1);",
+        "((((A:1.2,B:0.05):0.05,E:0.05):0.05,F:0.05):0.05,G:0.05,(H:0.05,(I:0.05,(C:1.2,D:0.05):0.05):0.05):0.05);",
+        "(((((A:.1,J:.1):1,B:.05):.05,E:.05):.05,F:.05):.05,G:.05,(H:.05,((C:.1,K:.1):1,D:.05):.05):.05);",
+    ],
+)
+def test_long_branches_that_mislead_parsimony_do_not_mislead_the_search(newick, effort):
+    truth = parse_newick(newick)[0]
+    for seed in range(3):
+        alignment = evolved(truth, 20_000, seed)
+        found = to_tree(best_of(problem_of(alignment), effort, seed).tree.back, alignment.names)
+        assert set(tree_keys(found).tolist()) == set(tree_keys(truth).tolist())
