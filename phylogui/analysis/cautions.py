@@ -22,12 +22,12 @@ def cautions(alignment: Alignment, settings: Settings, progress: Progress) -> It
             names = listed([alignment.names[row] for row in sorted(rows)], 3)
             yield (
                 f"Caution: {names} {'are' if len(rows) > 1 else 'is'} probably {doubt}, which spoils the result. "
-                "Repair the data first (phylogui prepare --repair)."
+                "Repair this with the data check (phylogui prepare --repair)."
             )
     if count := len(alignment.charsets.get(EXCLUDED, ())):
         yield (
             f"Caution: the file excludes {count:,} of the columns, but they were used. "
-            "Leave them out first (phylogui prepare --fix excluded)."
+            "Leave them out with the data check (phylogui prepare --fix excluded)."
         )
     if ORDERED in alignment.charsets and isinstance(settings, TreeSettings) and not hasattr(settings, "ordered"):
         yield "Caution: the file has ordered characters, but only parsimony orders them."

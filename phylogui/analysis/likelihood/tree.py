@@ -15,6 +15,7 @@ from phylogui.analysis.likelihood.setup import Setup
 from phylogui.analysis.likelihood.support import SupportJob
 from phylogui.analysis.result import Result
 from phylogui.data.alignment import Alignment
+from phylogui.data.splits import inner_branches
 from phylogui.data.tree import Tree
 from phylogui.data.tree_edits import balanced
 from phylogui.methods.likelihood.climber import Scored
@@ -73,14 +74,18 @@ class TreeJob:
         result = replace(result, values={**result.values, "finished_stages": finished}, stopped_early=finished < 2)
         job = SupportJob(self.settings, fit.problem, problem, topology, self.twins, self.constraint, self._stage(2))
         result = job.added_to(result)
-        result = replace(result, summary=(*result.summary, *self._restrictions()))
+        result = replace(result, summary=(*result.summary, *self._caveats(result.tree, problem.shortest)))
         if self.setup.chooses and not finished:
             result = replace(result, summary=(*result.summary, "The choice of the model was cut short."))
         if result.stopped_early and not self.progress.stopping:
             result = replace(result, summary=(*result.summary, "The time limit cut this run short."))
         return result
 
-    def _restrictions(self) -> Iterator[str]:
+    def _caveats(self, tree: Tree | None, shortest: float) -> Iterator[str]:
+        assert tree
+        inner = tree.length[inner_branches(tree)]
+        if empty := np.count_nonzero(inner <= 2 * shortest):
+            yield f"No change lies on {empty:,} of the {len(inner):,} inner branches, so the data do not decide those."
         if self.placement:
             yield "The topology is the given one; no other was searched for."
         elif self.constraint is not None:
@@ -118,7 +123,8 @@ class TreeJob:
         return with_chosen_models(self.setup, fit, self.held, branches, progress.part(0.1, 1))
 
     def _search(self, fit: Fit, progress: Progress) -> Fit:
-        return self._climb(fit, self.settings.effort, progress)
+        has_tree_to_show = self.setup.chooses and progress.stopping
+        return fit if has_tree_to_show else self._climb(fit, self.settings.effort, progress)
 
     def _climb(self, fit: Fit, effort: str, progress: Progress) -> Fit:
         if self.placement:

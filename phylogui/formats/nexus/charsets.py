@@ -56,6 +56,8 @@ def _column(word: str, width: int, labels: Mapping[str, int]) -> int:
 
 
 def columns_text(columns: np.ndarray) -> str:
+    if len(columns) > 1 and (np.diff(columns) == 1).all():  # a whole genome, without a loop over it
+        return f"{columns[0] + 1}-{columns[-1] + 1}"
     return " ".join(_runs((np.unique(columns) + 1).tolist()))
 
 

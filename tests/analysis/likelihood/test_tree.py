@@ -63,6 +63,7 @@ def test_two_taxa_are_refused():
 def test_identical_sequences_support_no_branch(support):
     result = build(Alignment.from_rows("abcde", ["ACGT" * 10] * 5), support=support, replicates=100)
     assert likelihood(result) == pytest.approx(40 * log(0.25), abs=0.01)
+    assert "No change lies on 2 of the 2 inner branches" in " ".join(result.summary)
     for kind, values in result.tree.support.items():
         assert np.nanmax(values) < (0.5 if kind == "abayes" else 50)
 
