@@ -4,7 +4,9 @@ import numpy as np
 
 from phylogui.data.alignment import Alignment
 from phylogui.data.alphabet import DNA
+from phylogui.data.contents import Contents
 from phylogui.data.tree import Tree
+from phylogui.formats.files import write_file
 
 
 def random_tree(taxa, seed=0, mean_length=0.1, rooted=False):
@@ -32,6 +34,17 @@ def evolved(tree, columns, seed=0, alphabet=DNA, alpha=None):
         kept = rng.random(columns) < np.exp(-tree.length[node] * rates * size / (size - 1))
         np.copyto(states[node], states[tree.parent[node]], where=kept)
     return Alignment(tree.tip_names, np.frombuffer(alphabet.states.encode(), np.uint8)[states[tree.tips]], (alphabet,))
+
+
+def gene_folder(folder):
+    """Three good genes, of which the last lacks t7; an unaligned one; and files that are no genes."""
+    folder.mkdir()
+    for seed, (name, taxa) in enumerate({"gene1.fasta": 8, "gene2.phy": 8, "gene10.fasta": 7}.items()):
+        write_file(folder / name, Contents(evolved(random_tree(taxa, seed, 0.04), 120, seed)))
+    (folder / "gene3.fasta").write_text(">a\nACGTACGT\n>b\nACGT\n>c\nACGTAC\n>d\nACGTACGA\n")
+    (folder / "notes.txt").write_text("Sequenced in May.\n")
+    (folder / ".DS_Store").write_bytes(b"\0\1")
+    return folder
 
 
 def path_lengths(tree):

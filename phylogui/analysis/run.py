@@ -22,8 +22,7 @@ def run(data: Data, settings: Settings, progress: Progress | None = None, earlie
     """Check everything, then perform the analysis, or resume it from an `earlier` result that was stopped."""
     progress = replace(progress or Progress(), lines=list(earlier.log if earlier else ()))
     _validate(data, settings)
-    if settings.seed is None:
-        settings = msgspec.structs.replace(settings, seed=secrets.randbelow(1_000_000))
+    settings = seeded(settings)
     doubts = list(cautions(data, settings, progress)) if isinstance(data, Alignment) else []
     for doubt in doubts:
         progress.log(doubt)
@@ -38,6 +37,10 @@ def run(data: Data, settings: Settings, progress: Progress | None = None, earlie
     return replace(result, log=tuple(progress.lines), seconds=seconds)
 
 
+def seeded(settings: Settings) -> Settings:
+    return msgspec.structs.replace(settings, seed=secrets.randbelow(1_000_000)) if settings.seed is None else settings
+
+
 def _validate(data: Data, settings: Settings) -> None:
     if not settings.fits(data):
         other = "a tree alone" if isinstance(data, Tree) else "a distance matrix"
@@ -45,6 +48,13 @@ def _validate(data: Data, settings: Settings) -> None:
         raise Refusal(f"{settings.title} cannot use {held}. Choose another method.")
     if isinstance(data, Alignment):
         require_sound(data)
+    require_in_range(settings)
+    for name, _, _, option in fields_of(type(settings)):
+        if option.content == "taxa" and (unknown := sorted(set(getattr(settings, name)) - set(data.names))):
+            raise Refusal(f"{option.label}: the data has no taxon named {listed(unknown)}. Check the spelling.")
+
+
+def require_in_range(settings: Settings) -> None:
     for name, _, _, option in fields_of(type(settings)):
         value = getattr(settings, name)
         if value is None:
@@ -53,8 +63,6 @@ def _validate(data: Data, settings: Settings) -> None:
             raise Refusal(f"{option.label} is {value}, but must be at least {option.least:,}.")
         if option.most is not None and not value <= option.most:
             raise Refusal(f"{option.label} is {value}, but must be at most {option.most:,}.")
-        if option.content == "taxa" and (unknown := sorted(set(value) - set(data.names))):
-            raise Refusal(f"{option.label}: the data has no taxon named {listed(unknown)}. Check the spelling.")
 
 
 def _rooted(result: Result, progress: Progress) -> Result:

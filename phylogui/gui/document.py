@@ -17,6 +17,7 @@ class Document(QObject):
     """Edits and removals can be undone. Undo never takes away a result, since a run may have cost hours."""
 
     changed = Signal()  # the project, or which entry is shown
+    replaced = Signal()  # by another project
     edited = Signal(str)  # what was done, undone or redone
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -101,6 +102,7 @@ class Document(QObject):
         self.undo_stack.push(_Removal(self, entry))
 
     def load(self, project: Project, path: Path | None, is_saved: bool = True) -> None:
+        self.replaced.emit()
         self.undo_stack.clear()
         self.path, self._safe = path, project.entries if is_saved else None
         shown = project.of_kind(Outcome)[-1:] or project.entries

@@ -17,6 +17,11 @@ def preferences() -> QSettings:
     return QSettings(str(home_folder() / "preferences.ini"), QSettings.Format.IniFormat)
 
 
+def scheduler_address() -> str:
+    """Empty, unless the user has a cluster."""
+    return str(preferences().value("scheduler", ""))
+
+
 def recent_files() -> list[Path]:
     stored = preferences().value("recent", [], list)
     return [Path(name) for name in stored] if isinstance(stored, list) else []

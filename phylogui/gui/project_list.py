@@ -23,6 +23,7 @@ class ProjectList(QTreeWidget):
         super().__init__()
         self._document, self._analyses = document, analyses
         self._items: dict[str, QTreeWidgetItem] = {}
+        self._shown: dict[str, tuple[Entry, str]] = {}
         self.setAccessibleName("Project")
         self.setHeaderHidden(True)
         self.setFrameShape(QTreeWidget.Shape.NoFrame)
@@ -58,12 +59,15 @@ class ProjectList(QTreeWidget):
 
     def _update(self) -> None:
         project, current = self._document.project, self._document.current
-        entries = [each for top in project.under(None) for each in (top, *project.under(top.id))]
+        place = {entry.id: number for number, entry in enumerate(project.entries)}
+        entries = sorted(project.entries, key=lambda entry: (place[entry.parent or entry.id], bool(entry.parent)))
         with QSignalBlocker(self):
-            if [entry.id for entry in entries] != list(self._items):
-                self._make_items(entries)
+            self._make_items(entries)
             for entry in entries:
                 item, state = self._items[entry.id], self._state(entry)
+                if self._shown.get(entry.id) == (entry, state):  # a batch can bring thousands
+                    continue
+                self._shown[entry.id] = entry, state
                 item.setFlags(_FIXED if isinstance(entry, Queued) else _FIXED | Qt.ItemFlag.ItemIsEditable)
                 item.setData(0, _NAME, entry.name)
                 item.setText(0, f"{entry.name} ({state})" if state else entry.name)
@@ -73,13 +77,14 @@ class ProjectList(QTreeWidget):
                 self.setCurrentItem(self._items[current.id])
 
     def _make_items(self, entries: list[Entry]) -> None:
-        self.clear()
-        self._items = {}
-        for entry in entries:
+        if [entry.id for entry in entries[: len(self._items)]] != list(self._items):
+            self.clear()
+            self._items, self._shown = {}, {}
+        for entry in entries[len(self._items) :]:
             item = QTreeWidgetItem(self._items[entry.parent]) if entry.parent else QTreeWidgetItem(self)
             item.setData(0, _ID, entry.id)
+            item.setExpanded(True)
             self._items[entry.id] = item
-        self.expandAll()
 
     def _state(self, entry: Entry) -> str:
         if self._analyses.has(entry.id):

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QThread, QTimer, Signal
 from shiboken6 import isValid
 
-from phylogui.runtime.errors import Refusal, Stopped
+from phylogui.runtime.errors import Refusal, Stopped, explained
 from phylogui.runtime.progress import Listener, Progress
 
 Outcome = TypeVar("Outcome")
@@ -29,13 +29,9 @@ class Failure:
 
     @classmethod
     def of(cls, error: BaseException) -> "Failure":
-        if isinstance(error, Refusal):
-            return cls(str(error))
-        if isinstance(error, OSError):
-            return cls(f"{error.filename or 'A file'}: {error.strerror or error}.")
-        if isinstance(error, MemoryError):
-            return cls("There is not enough memory for this job. Use fewer taxa or columns.")
-        message = f"This is a fault in PhyloGUI: {error!r}. Your data and earlier results are unharmed."
+        if isinstance(error, Refusal | OSError | MemoryError):
+            return cls(explained(error))
+        message = f"{explained(error)} Your data and earlier results are unharmed."
         return cls(message, "".join(traceback.format_exception(error)))
 
 

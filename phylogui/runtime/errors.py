@@ -11,6 +11,17 @@ class Stopped(Exception):
     """The user asked to stop before there was anything worth keeping."""
 
 
+def explained(error: BaseException) -> str:
+    """What to tell the user of any exception."""
+    if isinstance(error, Refusal):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.filename or 'A file'}: {error.strerror or error}."
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this job. Use fewer taxa, columns or threads."
+    return f"This is a fault in PhyloGUI: {error!r}."
+
+
 def listed(names: Sequence[str], most: int = 5) -> str:
     """Names for a message, cut short so that a thousand culprits still make one readable line."""
     shown = ", ".join(f"'{name}'" for name in names[:most])

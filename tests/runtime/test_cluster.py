@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 import pytest
 
+import phylogui
 from phylogui.analysis.catalog import TREE_METHODS
 from phylogui.analysis.run import run
 from phylogui.cli.main import main
@@ -20,7 +21,7 @@ from phylogui.runtime.errors import Refusal
 from phylogui.runtime.parallel import each, on_cluster, thread_count
 from phylogui.runtime.progress import Listener, Progress
 from tests.clusters import kill, started
-from tests.samples import evolved, random_tree
+from tests.samples import evolved, gene_folder, random_tree
 
 ALIGNMENT = evolved(random_tree(14, seed=3), 150, seed=4, alpha=0.7)
 
@@ -116,6 +117,16 @@ def test_a_bootstrap_is_the_same_when_a_worker_is_killed_midway(cluster, victim)
     with on_cluster(cluster.address, Progress(listener)) as progress:
         assert_same(run(ALIGNMENT, settings, progress), run(ALIGNMENT, settings))
     assert listener.acted
+
+
+def test_a_batch_gives_the_local_results(cluster, tmp_path):
+    genes, before = gene_folder(tmp_path / "genes"), pieces_done(cluster)
+    items = phylogui.batch(genes, model="HKY", effort="quick", seed=1, scheduler=cluster.address)
+    assert pieces_done(cluster) - before >= 5
+    for item, expected in zip(items, phylogui.batch(genes, model="HKY", effort="quick", seed=1), strict=True):
+        assert (item.path, item.problem, item.status) == (expected.path, expected.problem, expected.status)
+        if item.result:
+            assert_same(item.result, expected.result)
 
 
 def test_work_is_sent_once_and_both_workers_share_the_pieces(cluster):

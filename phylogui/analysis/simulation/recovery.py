@@ -131,7 +131,7 @@ def require_recoverable(settings: Recovery, tree: Tree) -> None:
 def recover(settings: Recovery, tree: Tree, progress: Progress) -> Result:
     experiment, done = _Experiment(settings, tree, progress), []
     try:
-        for scores in each(experiment.replicate, range(settings.replicates)):
+        for scores in each(experiment.replicate, range(settings.replicates), spread=progress):
             done.append(scores)
             progress.report(len(done) / settings.replicates, f"Replicate {len(done):,} of {settings.replicates:,}")
     except Stopped:

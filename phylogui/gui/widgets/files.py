@@ -19,6 +19,12 @@ def ask_open_paths(parent: QWidget, title: str, many: bool = True) -> list[Path]
     return _chosen(dialog)
 
 
+def ask_folder(parent: QWidget, title: str) -> Path | None:
+    dialog = QFileDialog(parent.window(), title, _last_folder())
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    return next(iter(_chosen(dialog)), None)
+
+
 def ask_save_path(parent: QWidget, title: str, name: str, formats: Mapping[str, str]) -> Path | None:
     """`formats` maps each format's name to its extension, such as {"SVG": ".svg"}. The first is the default."""
     filters = {f"{kind} (*{extension})": extension for kind, extension in formats.items()}

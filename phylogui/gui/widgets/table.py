@@ -129,6 +129,15 @@ class Table(QWidget):
             self.view.resizeColumnToContents(column)
             self.view.setColumnWidth(column, min(self.view.columnWidth(column) + 8, _WIDEST_COLUMN))
 
+    def update_columns(self, columns: Mapping[str, Column]) -> None:
+        """Newer values for the same rows, which keep the user's order, place and selection."""
+        model = self._model
+        if list(columns) != model.header or any(len(cells) != len(model.order) for cells in columns.values()):
+            self.set_columns(columns)
+        elif columns:
+            model.columns = list(columns.values())
+            model.dataChanged.emit(model.index(0, 0), model.index(model.rowCount() - 1, model.columnCount() - 1))
+
     def selected_rows(self) -> list[int]:
         spans = self.view.selectionModel().selection().toList()
         shown = sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})

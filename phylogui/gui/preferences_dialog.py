@@ -1,0 +1,68 @@
+"""The dialog of preferences."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+
+from phylogui.gui.preferences import preferences, scheduler_address
+from phylogui.gui.widgets.text import button, label, set_role
+from phylogui.gui.workers import in_background
+from phylogui.runtime.parallel import on_cluster
+from phylogui.runtime.progress import Progress
+
+_HELP = (
+    "The address of a Dask scheduler, for replicates, searches, models, Bayesian runs and batches. Leave it empty to "
+    "compute on this computer.\n\nYour data goes there, and the cluster can run code here. Use only one that you "
+    "trust, on a trusted network or with tls://."
+)
+
+
+class PreferencesDialog(QDialog):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Preferences")
+        self.address = QLineEdit(scheduler_address(), placeholderText="tcp://HOST:PORT", clearButtonEnabled=True)
+        self.address.setAccessibleName("Cluster")
+        self.answer = label()
+        self._tester = button("Test", self._test)
+        self._tester.setAutoDefault(False)
+        self.address.textChanged.connect(self._reset)
+        self._reset()
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        row, layout = QHBoxLayout(), QVBoxLayout(self)
+        row.addWidget(self.address, 1)
+        row.addWidget(self._tester)
+        layout.addWidget(label("Cluster", "heading"))
+        layout.addLayout(row)
+        layout.addWidget(label(_HELP, "hint"))
+        layout.addWidget(self.answer)
+        layout.addStretch()
+        layout.addWidget(buttons)
+        self.resize(520, 280)
+
+    def accept(self) -> None:
+        preferences().setValue("scheduler", self.address.text().strip())
+        super().accept()
+
+    def _reset(self) -> None:
+        self._tester.setEnabled(bool(self.address.text().strip()))
+        self.answer.clear()
+
+    def _test(self) -> None:
+        address = self.address.text()
+
+        def greet(progress: Progress) -> str:
+            with on_cluster(address, progress):
+                return progress.lines[0]
+
+        def tell(text: str, role: str = "") -> None:
+            if self.address.text() == address:
+                self._reset()
+                set_role(self.answer, role)
+                self.answer.setText(text)
+
+        tell("Connecting…")
+        self._tester.setEnabled(False)
+        in_background(self, greet, tell, lambda failure: tell(failure.message, "problem"))
