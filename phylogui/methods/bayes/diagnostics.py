@@ -47,7 +47,7 @@ class Splits:
 
     def __init__(self, keys: np.ndarray, is_inner: np.ndarray) -> None:
         self.keys, self.first, of_node = np.unique(keys, return_index=True, return_inverse=True)
-        self.of_node = of_node.reshape(keys.shape)
+        self._shape, self.of_node = keys.shape, of_node.reshape(keys.shape)
         self.by_run = np.array([np.bincount(run.ravel(), minlength=len(self.keys)) for run in self.of_node])
         self.by_run = self.by_run / keys.shape[1]
         self.frequency = self.by_run.mean(axis=0)
@@ -56,7 +56,7 @@ class Splits:
 
     def effective_sizes(self) -> np.ndarray:
         """Of each `uncertain` split."""
-        runs, samples, nodes = self.of_node.shape
+        runs, samples, nodes = self._shape
         row = np.full(len(self.keys), -1)
         row[self.uncertain] = np.arange(len(self.uncertain))
         rows = row[self.of_node.ravel()]

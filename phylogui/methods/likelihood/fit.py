@@ -59,14 +59,14 @@ def fit(likelihood: Likelihood, tolerance: float, free_scale: bool = False) -> f
 
     With `free_scale` the speeds need not average 1, so that a tree of held lengths can stretch as a whole.
     """
-    value = -np.inf
     for _ in range(_MOST_ROUNDS):
+        if likelihood.progress.stopping:
+            break
         surface = _Surface(likelihood, free_scale)
         point, value = ascend(surface, tolerance, likelihood.progress)
         surface.move_to(point)
         # A root near 0 has almost no slope, so only Newton's steps can free a collapsed branch.
         likelihood.fit_lengths(tolerance, rounds=1)
-        before, value = value, likelihood.log_likelihood()
-        if value - before < max(3 * tolerance, 0.01) or likelihood.progress.stopping:
+        if likelihood.log_likelihood() - value < max(3 * tolerance, 0.01):
             break
-    return value
+    return likelihood.log_likelihood()
