@@ -72,8 +72,10 @@ def _compare(setup: Setup, first: Fit, placements: Sequence[Placement], progress
     sites, best = np.array(rows), int(np.sum(rows, axis=1).argmax())
     result = fitted_result("Tree tests", setup, fits[best].problem, fits[best].tree, trees[best], first.table)
     groups = [np.flatnonzero(result.arrays["site_partitions"] == place) for place in range(len(setup.parts))]
-    tests = tree_tests(sites, settings.replicates, settings.seed or 0, progress.part(0.7, 1), groups).rows()
-    tests = [{"tree": place + 1, **row, "verdict": _verdict(row, place == best)} for place, row in enumerate(tests)]
+    rated = tree_tests(sites, settings.replicates, settings.seed or 0, progress.part(0.7, 1), groups).rows()
+    tests: list[Row] = [
+        {"tree": place + 1, **row, "verdict": _verdict(row, place == best)} for place, row in enumerate(rated)
+    ]
     return replace(
         result,
         trees=trees,

@@ -85,7 +85,7 @@ class Setup:
         """An intron may split a codon, so a few scattered ones are allowed."""
         by_region = self.settings.partition_by == "regions" and not self.settings.partitions
         spans = partition.columns[2::3] - partition.columns[:-2:3]
-        return by_region or 2 * np.count_nonzero(spans > 2) > len(spans)
+        return by_region or 2 * int((spans > 2).sum()) > len(spans)
 
     def _first_model(self, part: Part, progress: Progress) -> Model:
         """The given model, or the one that a choice starts from."""

@@ -43,7 +43,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--rename-from", type=Path, metavar="TABLE", help="rename by a table of present and new names")
     add("--replace", nargs=2, action="append", default=[], metavar=("OLD", "NEW"), help="replace text in all names")
     add(
-        "--words", type=_words, default=taxa.ALL_WORDS, metavar="A-B", help="keep these words of each name, such as 2-3"
+        "--words",
+        dest="kept_words",
+        type=_words,
+        default=taxa.ALL_WORDS,
+        metavar="A-B",
+        help="keep these words of each name, such as 2-3",
     )
     add("--repair", action="store_true", help=f"repair every problem that the check finds: {', '.join(PROBLEMS)}")
     add("--fix", **_some_of(PROBLEMS + WARNINGS), help="repair the findings of these kinds")
@@ -169,7 +174,9 @@ def _prepared_gene(
         gene = taxa.with_rows(gene, rows(set(arguments.keep)))
     if arguments.drop:
         gene = taxa.without_rows(gene, rows(set(arguments.drop)))
-    edited = (taxa.edited_name(new_names.get(name, name), arguments.replace, arguments.words) for name in gene.names)
+    edited = (
+        taxa.edited_name(new_names.get(name, name), arguments.replace, arguments.kept_words) for name in gene.names
+    )
     gene = taxa.with_names(gene, edited)
     # Numbered names would pair the copies of one gene with those of another by chance.
     problems = set(PROBLEMS) - {"names"} if arguments.files[1:] else PROBLEMS
