@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from phylogui.analysis.project.finish import finish
-from phylogui.analysis.project.model import Outcome, Queued
+from phylogui.analysis.project.finish import finish, outcome_of
+from phylogui.analysis.project.model import Outcome, Project, Queued
 from phylogui.analysis.result import Result
 from phylogui.analysis.settings import Settings
 from phylogui.analysis.warmup import Warmup
@@ -15,9 +15,11 @@ from phylogui.data.tree import Tree
 from phylogui.gui.choices import name_of
 from phylogui.gui.document import Document, unused_name
 from phylogui.gui.jobs import Jobs
+from phylogui.gui.preferences import scheduler_address
 from phylogui.gui.results.context import LiveResult
 from phylogui.gui.widgets.text import duration
 from phylogui.gui.workers import Failure, Task, notices
+from phylogui.runtime.parallel import on_cluster
 from phylogui.runtime.progress import Progress
 
 
@@ -34,6 +36,7 @@ class Analyses(QObject):
         self._is_halted = False
         self.running: str | None = None
         self.waiting: list[str] = []
+        self.batch: Task | None = None  # it runs beside the queue, and is halted with it
         self.best_tree: Tree | None = None
         self.live: LiveResult | None = None
         document.changed.connect(self._forget_removed)
@@ -53,16 +56,28 @@ class Analyses(QObject):
             self.waiting.append(entry.id)
             self._start_next()
 
+    @property
+    def project_so_far(self) -> Project:
+        """The project with the running analysis as if it had been stopped, where it can be resumed from there."""
+        project = self._document.project
+        entry = project.by_id.get(self.running or "")
+        if self.live and isinstance(entry, Queued | Outcome):
+            return project.with_entries(outcome_of(entry, self.live.result))
+        return project
+
     def has(self, entry_id: str) -> bool:
         return entry_id == self.running or entry_id in self.waiting
 
     def halt(self, then: Callable[[], object] = lambda: None) -> None:
         """Stop the running analysis and start no other, `then` go on. Those with no result stay in the project."""
         self.waiting.clear()
+        if self.batch:
+            self.batch.stop()
         if self._task:
             self._is_halted = True
-            self._task.ended.connect(then)
             self._task.stop()
+        if last := self.batch or self._task:
+            last.ended.connect((lambda: self.halt(then)) if self.batch else then)
         else:
             then()
         self.changed.emit()
@@ -78,14 +93,18 @@ class Analyses(QObject):
     def _begin(self, entry: Queued | Outcome) -> None:
         warmup, settings = self._warmup, entry.settings if isinstance(entry, Queued) else entry.result.settings
 
-        def work(progress: Progress) -> Outcome:
+        address, outcomes = scheduler_address(), list[Outcome]()
+
+        def work(progress: Progress) -> None:
             warmup.wait_for(settings, entry.data, progress)
-            return finish(entry, progress)
+            with on_cluster(address, progress) as spread:
+                outcomes.append(finish(entry, spread))  # a lost cluster leaves both an outcome and a failure
 
         self._task = task = Task(work)
         task.logged.connect(notices.said)
         task.improved.connect(self._improve)
-        task.succeeded.connect(lambda outcome: self._keep(entry, outcome))
+        for ending in (task.succeeded, task.failed):
+            ending.connect(lambda _: outcomes and self._keep(entry, outcomes.pop()))
         task.failed.connect(lambda failure: self._report(entry, failure))
         task.ended.connect(lambda: self._end(entry))
         notices.said.emit(f"Started: {entry.name}")

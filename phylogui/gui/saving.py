@@ -18,6 +18,7 @@ from phylogui.gui.widgets.notice import Notice
 from phylogui.gui.workers import Failure, Task, in_background, notices
 
 _COPY_DELAY_MILLISECONDS = 1500
+_RUN_COPY_MILLISECONDS = 30_000
 _Button = QMessageBox.StandardButton
 
 
@@ -34,7 +35,10 @@ class Saving(QObject):
         self._copying: Task | None = None
         self._timer = QTimer(self, singleShot=True, interval=_COPY_DELAY_MILLISECONDS)
         self._timer.timeout.connect(self._update_copy)
-        document.changed.connect(lambda: self._timer.isActive() or self._timer.start())
+        self._run_pause = QTimer(self, singleShot=True, interval=_RUN_COPY_MILLISECONDS)
+        document.changed.connect(self._copy_soon)
+        analyses.changed.connect(self._copy_soon)
+        analyses.improved.connect(self._copy_run)
 
     def save(self) -> None:
         if path := self._target():
@@ -58,7 +62,7 @@ class Saving(QObject):
 
     @property
     def has_work_to_lose(self) -> bool:
-        return self._document.is_modified or bool(self._analyses.running or self._writing)
+        return self._document.is_modified or bool(self._analyses.running or self._analyses.batch or self._writing)
 
     def load(self, project: Project, path: Path, seen_at: float) -> None:
         self._seen_at = seen_at
@@ -98,7 +102,7 @@ class Saving(QObject):
         running = "An analysis is running. Saving stops it and keeps it, to be resumed later."
         return self._ask(
             "Save the project first?",
-            running if self._analyses.running else "Otherwise your latest work will be lost.",
+            running if self._analyses.running or self._analyses.batch else "Otherwise your latest work will be lost.",
             {_Button.Save: "&Save", _Button.Discard: "&Don't Save"},
         )
 
@@ -117,8 +121,8 @@ class Saving(QObject):
         if self._writing:  # or the earlier project might reach the disk last
             self._writing.ended.connect(lambda: self._write(path, then))
             return
-        project = self._document.project
-        self._writing = task = Task(lambda progress: save_project(project, path))
+        project, with_run = self._document.project, self._analyses.project_so_far
+        self._writing = task = Task(lambda progress: save_project(with_run, path))
         task.succeeded.connect(lambda: self._saved(project, path))
         task.succeeded.connect(lambda: QTimer.singleShot(0, self, then))
         task.failed.connect(notices.failed)
@@ -132,8 +136,17 @@ class Saving(QObject):
         remember_file(path)
         notices.said.emit(f"Saved {path}")
 
+    def _copy_soon(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _copy_run(self) -> None:
+        if self._analyses.live and not self._run_pause.isActive():
+            self._run_pause.start()
+            self._copy_soon()
+
     def _update_copy(self) -> None:
-        project = self._document.project if self._document.is_modified else None
+        project = self._analyses.project_so_far if self._document.is_modified or self._analyses.live else None
         if self._copying:
             self._timer.start()
         elif project is not self._copied:

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from phylogui.formats.newick import to_newick
-from phylogui.methods.simulate import model_without_data, simulate
 from tests.methods.dating.clocklike import random_time_tree
+from tests.samples import evolved
 
 PRIMATE_TREE = (
     "((Tarsius_syrichta,Lemur_catta),(Saimiri_sciureus,((M_sylvanus,(M_fascicularis,(Macaca_fuscata,M_mulatta))),"
@@ -24,4 +24,4 @@ def dated_tree(taxa=10):
 
 def viruses():
     tree, _ = dated_tree()
-    return simulate(tree, model_without_data("K80{4}"), 1000, 1).alignment, to_newick(tree)
+    return evolved(tree, 1000), to_newick(tree)

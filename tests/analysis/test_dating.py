@@ -12,7 +12,7 @@ from phylogui.formats.newick import parse_newick, to_newick
 from phylogui.runtime import parallel
 from phylogui.runtime.errors import Refusal
 from tests.analysis.dated_data import PRIMATE_TREE, RATE, dated_tree, viruses
-from tests.methods.dating.clocklike import with_changes
+from tests.methods.dating.clocklike import random_time_tree, with_changes
 
 FOUR = parse_newick("(((A:1,B:1)90:1,C:2)80:2,D:4);")[0]
 
@@ -60,6 +60,15 @@ def test_a_wrong_date_stands_out_and_threads_change_nothing(monkeypatch):
     assert results[0]["outliers"] == [tree.tip_names[4]]
 
 
+def test_years_alone_do_not_bias_the_rate():
+    """Taken as points in time, they would put it a tenth too low."""
+    rng = np.random.default_rng(0)
+    tree, ages = random_time_tree(rng, 400, spread=40)
+    table = "\n".join(f"{name},{2020 - int(age)}" for name, age in zip(tree.tip_names, ages[tree.tips], strict=True))
+    result = run(with_changes(rng, tree, RATE, 3000), Dating(tip_dates="table", dates=table, replicates=0))
+    assert result.values["rate"] == pytest.approx(RATE, rel=0.05)
+
+
 def test_dates_against_the_lengths_give_no_time_tree():
     (tree,) = parse_newick("((a_2000:4,b_2005:3):1,(c_2010:2,d_2015:1):1);")
     result = run(tree, Dating(tip_dates="names"))
@@ -75,7 +84,7 @@ def test_dates_against_the_lengths_give_no_time_tree():
         (FOUR, {"tip_dates": "names"}, "No name holds a date"),
         (FOUR, {"tip_dates": "table"}, "none is given"),
         (FOUR, {"tip_dates": "table", "dates": "A,2001\nB,2001"}, "of one date"),
-        (FOUR, {"tip_dates": "table", "dates": "A,2001\nB,2005", "calibrations": "root = 1990"}, "write 15"),
+        (FOUR, {"tip_dates": "table", "dates": "A,2001\nB,2005", "calibrations": "root = 1990"}, "write 15.99"),
         (FOUR, {"replicates": 5}, "at least 40"),
         (parse_newick("((A,B),C);")[0], {}, "branch lengths"),
         (parse_newick("((A:0,B:0):0,C:0);")[0], {}, "length 0"),
@@ -103,6 +112,6 @@ def test_the_clock_test_with_dated_tips():
     """The first value is PAML's. The second is from a general optimiser over all heights, with plain pruning."""
     alignment, tree = viruses()
     undated = run(alignment, ClockTest(tree=tree, model="K80")).values
-    assert undated["clock_log_likelihood"] == pytest.approx(-3099.4130, abs=0.005) and undated["rejected"]
+    assert undated["clock_log_likelihood"] == pytest.approx(-3188.4122, abs=0.005) and undated["rejected"]
     dated = run(alignment, ClockTest(tree=tree, model="JC", tip_dates="names")).values
-    assert (dated["clock_log_likelihood"], dated["degrees_of_freedom"]) == (pytest.approx(-3156.4647, abs=0.005), 7)
+    assert (dated["clock_log_likelihood"], dated["degrees_of_freedom"]) == (pytest.approx(-3171.7844, abs=0.005), 7)

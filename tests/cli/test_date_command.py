@@ -24,7 +24,7 @@ def test_every_output(tree, tmp_path, capsys):
 
 
 def test_without_signal_only_the_plot_is_written(tree, tmp_path, capsys):
-    (tmp_path / "dates.csv").write_text("A,2001\nB,2005\nC,2001\nD,2005\n")
+    (tmp_path / "dates.csv").write_text("A,2001.5\nB,2005.5\nC,2001.5\nD,2005.5\n")
     assert main(["date", tree, "--dates", "dates.csv", "-o", "time.nwk", "--plot", "plot.svg"]) == 2
     assert "cannot be dated" in capsys.readouterr().err
     assert (tmp_path / "plot.svg").exists() and not (tmp_path / "time.nwk").exists()

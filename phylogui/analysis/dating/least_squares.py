@@ -29,6 +29,7 @@ NO_SIGNAL = (
 _RELATIVE = Evidence((Calibration((), 1, 1),))
 _FEWEST_REPLICATES = 40
 _RECENT_CENTURIES = 200  # an age this near to the present year was meant as a year
+_COARSE = 3.5  # the dates' range, in their own widths
 _UNEVEN = 3  # times the scatter that chance would give
 
 
@@ -198,6 +199,9 @@ class _Report:
             yield f"Root-to-tip regression: slope {line['slope']:.3g}, R² {line['r_squared']:.2f}"
         if values["outliers"]:
             yield f"Far from the clock: {listed(values['outliers'])}. Check the sequence and the date of each."
+        widths = [most - least for least, most in self._dates.ages.values()]
+        if widths and np.nanmax(self._tip_ages) - np.nanmin(self._tip_ages) < _COARSE * np.median(widths):
+            yield "The dates are coarse for so short a time, so the rate and the ages are rough. Give finer dates."
         if values["undated"]:
             yield f"No date was found for {listed(values['undated'])}, so the clock places these tips."
         if self._columns and values["dated"]:

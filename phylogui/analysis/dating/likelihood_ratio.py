@@ -37,8 +37,7 @@ def clock_test(settings: ClockTest, alignment: Alignment, progress: Progress) ->
     scoring = LikelihoodScore(trees=to_newick(given), optimize=True, **chosen)
     free = score(scoring, alignment, progress.part(0, 0.5))
     assert free.tree
-    middles = {name: (sum(ages) / 2,) * 2 for name, ages in dates.ages.items()}
-    starts = _starts(free.tree, given, Evidence(tip_ages=middles), progress)
+    starts = _starts(free.tree, given, Evidence(tip_ages=dates.ages), progress)
     if (freedom := spare_lengths(starts[0])) < 1:
         raise Refusal("A clock can fit this tree exactly, so there is nothing to test. Use more taxa, or date more.")
     setup = Setup(scoring, alignment, progress.silent())

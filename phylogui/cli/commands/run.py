@@ -1,16 +1,22 @@
 import argparse
+import time
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from phylogui.analysis.project.file import load_project, save_project
-from phylogui.analysis.project.finish import finish
+from phylogui.analysis.project.finish import finish, outcome_of
 from phylogui.analysis.project.model import Outcome, Queued
+from phylogui.analysis.result import Result
 from phylogui.cli.analyses import report_of
 from phylogui.cli.output import Report
 from phylogui.runtime.errors import Refusal
-from phylogui.runtime.progress import Progress
+from phylogui.runtime.progress import Listener, Progress
+
+_SAVING_SECONDS = 30
+_SAVING_SHARE = 0.05  # of the time, at most
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +35,8 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
         progress.log(f"Running {entry.name} ({number + 1} of {len(pending)})")
         try:
             part = progress.part(number / len(pending), (number + 1) / len(pending))
-            outcome = finish(_seeded(entry, arguments.seed), part)
+            keeper = _Keeper(file, entry, progress)
+            outcome = keeper.placed(finish(_seeded(entry, arguments.seed), replace(part, listener=keeper)))
         except Refusal as refusal:  # the others need not wait for it
             refusals.append(f"{entry.name}: {refusal}")
         else:
@@ -70,3 +77,31 @@ class _ProjectFile:
             return None
         status = self._path.stat()
         return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+class _Keeper(Listener):
+    """Saves the provisional results of a run now and then, so that a crash loses little of it."""
+
+    def __init__(self, file: _ProjectFile, entry: Queued | Outcome, progress: Progress) -> None:
+        self._file, self._entry, self._listener = file, entry, progress.listener
+        self._id: str | None = None
+        self._due = 0.0
+
+    def on_progress(self, fraction: float, status: str) -> None:
+        self._listener.on_progress(fraction, status)
+
+    def on_log(self, line: str) -> None:
+        self._listener.on_log(line)
+
+    def on_interim(self, value: Any) -> None:
+        if isinstance(value, Result) and (began := time.monotonic()) >= self._due:
+            try:
+                self._file.save(self.placed(outcome_of(self._entry, value)))
+            except (OSError, Refusal) as problem:  # no reason to give up the run
+                self.on_log(f"The run so far could not be saved: {problem}")
+            self._due = began + max(_SAVING_SECONDS, (time.monotonic() - began) / _SAVING_SHARE)
+
+    def placed(self, outcome: Outcome) -> Outcome:
+        """Each outcome of this run takes the place of the one before."""
+        self._id = self._id or outcome.id
+        return replace(outcome, id=self._id)

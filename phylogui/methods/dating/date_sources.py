@@ -12,21 +12,28 @@ from phylogui.methods.dating.dates import MONTH, YEAR, Scale, is_missing, looks_
 from phylogui.methods.dating.taxa import Speller
 from phylogui.runtime.errors import Refusal, listed
 
+
+def _whole_words(form: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![^\W_])(?<!\d\.)(?:{form})(?![^\W_])", re.IGNORECASE)
+
+
 _PART = r"(?:\d\d?|xx)"
+_YEAR_LAST = _whole_words(rf"\d\d?([-/._])\d\d?\1{YEAR}")
 # The most exact first. A month before a year is left out, since A/California/04/2009 is the fourth isolate of 2009.
 _IN_NAMES = [
-    re.compile(rf"(?<![^\W_])(?<!\d\.)(?:{form})(?![^\W_])", re.IGNORECASE)
-    for form in (
-        rf"{YEAR}([-/._]){_PART}\1{_PART}|\d\d?([-/._])\d\d?\2{YEAR}|{YEAR}(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])"
-        rf"|\d\d?[-._ ]?{MONTH}[-._ ]?{YEAR}|{YEAR}[-._]?{MONTH}[-._]?\d\d?|{MONTH}[-._]\d\d?[-._]{YEAR}",
-        rf"{YEAR}\.\d+",
-        rf"{YEAR}-(?:0[1-9]|1[0-2])|{MONTH}[-._ ]?{YEAR}|{YEAR}[-._]?{MONTH}",
-        YEAR,
-    )
+    _whole_words(
+        rf"{YEAR}([-/._]){_PART}\1{_PART}|{YEAR}(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])"
+        rf"|\d\d?[-._ ]?{MONTH}[-._ ]?{YEAR}|{YEAR}[-._]?{MONTH}[-._]?\d\d?|{MONTH}[-._]\d\d?[-._]{YEAR}"
+    ),
+    _YEAR_LAST,
+    _whole_words(rf"{YEAR}\.\d+"),
+    _whole_words(rf"{YEAR}-(?:0[1-9]|1[0-2])|{MONTH}[-._ ]?{YEAR}|{YEAR}[-._]?{MONTH}"),
+    _whole_words(r"(?:1[89]|20)\d\d"),
 ]
 _LAST_NUMBER = re.compile(r"(?<![\d.])\d+(?:\.\d+)?$")
 _HEADINGS = [re.compile(words, re.IGNORECASE) for words in ("collect|sampl|isolat", r"dat[eu]", r"year|time|\bage|day")]
 _OTHER_DATES = re.compile("submi|releas|publi|updat|creat|modif|birth", re.IGNORECASE)
+_MOST = 0.8
 _SEPARATORS = "\t,;| "
 
 
@@ -35,7 +42,10 @@ def dates_in_names(names: Sequence[str], scale: Scale) -> dict[str, str]:
     if scale != "dates":
         dates = {name: found[0] for name in names if (found := _LAST_NUMBER.search(name))}
     else:
-        dates = _chosen({name: several for name in names if (several := _candidates(name))})
+        # Where only a few names have them, the numbers of A/Denmark/17/2/2003 are those of an isolate.
+        is_custom = 2 * sum(bool(_YEAR_LAST.search(name)) for name in names) >= len(names)
+        forms = [form for form in _IN_NAMES if is_custom or form is not _YEAR_LAST]
+        dates = _chosen({name: several for name in names if (several := _candidates(name, forms))})
     if not dates:
         raise Refusal(
             f"No name holds a date, as in 'Texas_2009-04-23' or 'Texas_2009.31'; the first is {excerpt(names[0])}. "
@@ -44,23 +54,22 @@ def dates_in_names(names: Sequence[str], scale: Scale) -> dict[str, str]:
     return dates
 
 
-def _candidates(name: str) -> list[re.Match[str]]:
-    return next(filter(None, (list(form.finditer(name)) for form in _IN_NAMES)), [])
+def _candidates(name: str, forms: list[re.Pattern[str]]) -> list[re.Match[str]]:
+    return next(filter(None, (list(form.finditer(name)) for form in forms)), [])
 
 
 def _chosen(candidates: dict[str, list[re.Match[str]]]) -> dict[str, str]:
-    """Of several dates in a name, the one that stands where the other names have theirs: last, or first."""
-    sure = [found for found in candidates.values() if len({each[0] for each in found}) == 1]
-    are_last = bool(sure) and all(found[-1].end() == len(found[-1].string) for found in sure)
-    are_first = bool(sure) and all(found[0].start() == 0 for found in sure)
+    """Of several dates in a name, the one that stands where most names have theirs: last, or first."""
+    sure = [found[0] for found in candidates.values() if len(found) == 1]
+    are_last = sum(each.end() == len(each.string) for each in sure) > _MOST * len(sure)
+    are_first = sum(each.start() == 0 for each in sure) > _MOST * len(sure)
     dates = {}
     for name, found in candidates.items():
         fitting = [each for each in found if (are_last and each.end() == len(name)) or (are_first and not each.start())]
         if len(texts := list(dict.fromkeys(each[0] for each in fitting or found))) > 1:
-            raise Refusal(
-                f"In the name '{name}', each of {listed(texts)} could be the date. Give the dates in a table."
-            )
-        dates[name] = texts[0]
+            raise Refusal(f"In the name '{name}', each of {listed(texts)} could be the date. Give a table of dates.")
+        if not re.search(rf"(?<!\d){re.escape(texts[0])}[/_]\d\d$", name) or len(texts[0]) > 4:
+            dates[name] = texts[0]  # but A/Ohio/1934/99 may be isolate 1934 of 1999
     return dates
 
 

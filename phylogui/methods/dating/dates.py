@@ -66,7 +66,8 @@ def spans(texts: Mapping[str, str], scale: Scale, order: Order) -> dict[str, Spa
     parts = {name: [_read(name, end, scale) for end in _ends(text)] for name, text in texts.items()}
     written = [(name, part) for name, ends in parts.items() for part in ends if isinstance(part, _Written)]
     month_first = _is_month_first(written, texts) if order == "auto" else order == "month-first"
-    years_are_spans = any(part.month for _, part in written)  # among plain numbers, 2009 is 2009.0
+    has_decimals = any(isinstance(part, float) for ends in parts.values() for part in ends)
+    years_are_spans = not has_decimals or any(part.month for _, part in written)  # spreadsheets write 2009.0 as 2009
     found = {}
     for name, ends in parts.items():
         try:

@@ -86,6 +86,13 @@ def spare_lengths(dating: Dating) -> int:
     return int(tree.node_count - 1 - len(root_halves(tree)) // 2 - unknowns)
 
 
+def _freedom(dating: Dating) -> int:
+    """The `spare_lengths` that no tip has taken up by moving within the span of its date."""
+    (least, most), tips, ages = dating.clock.bounds, dating.clock.tree.tips, ages_of(dating)
+    places = (ages - least)[tips], (most - ages)[tips]
+    return max(spare_lengths(dating) - int((np.minimum(*places) > 1e-3 * (most - least)[tips]).sum()), 1)
+
+
 def _misses(dating: Dating) -> tuple[np.ndarray, np.ndarray]:
     """For each branch that has some length: that length, and its squared distance from the clock's over it."""
     tree, fit = dating.clock.tree, dating.fit
@@ -98,7 +105,7 @@ def _misses(dating: Dating) -> tuple[np.ndarray, np.ndarray]:
 
 def dispersion(dating: Dating) -> float:
     """The variance of a length over its mean. By chance alone it would be 1 over the number of columns."""
-    return float(_misses(dating)[1].sum()) / max(spare_lengths(dating), 1)
+    return float(_misses(dating)[1].sum()) / _freedom(dating)
 
 
 def _scatter(dating: Dating) -> np.ndarray:
@@ -110,13 +117,13 @@ def _scatter(dating: Dating) -> np.ndarray:
     ratios = _UNEVENNESS / lengths.mean()
     totals = np.array([(misses / (1 + ratio * lengths)).sum() for ratio in ratios])
     costs = len(lengths) * np.log(totals + 1e-300) + [np.log1p(ratio * lengths).sum() for ratio in ratios]
-    return np.array([1, ratios[costs.argmin()]]) * totals[costs.argmin()] / max(spare_lengths(dating), 1)
+    return np.array([1, ratios[costs.argmin()]]) * totals[costs.argmin()] / _freedom(dating)
 
 
 def intervals(dating: Dating, columns: int | None, replicates: int, seed: int, progress: Progress) -> Intervals:
     """From fits to lengths that are drawn around the clock's, with the scatter that the given ones have."""
     clock, fit = dating
-    weights, scatter, spare = weights_for(clock.tree, fit.expected), _scatter(dating), max(spare_lengths(dating), 1)
+    weights, scatter, spare = weights_for(clock.tree, fit.expected), _scatter(dating), _freedom(dating)
     least_scatter = max(1 / columns if columns else 0, 1e-9 * fit.expected.mean())
 
     def replicate(number: int) -> tuple[np.ndarray, float]:

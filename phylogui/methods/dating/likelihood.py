@@ -16,7 +16,7 @@ from phylogui.methods.likelihood.gradient import gradient
 from phylogui.methods.topology import Topology, from_tree, tree_ports
 
 _TOLERANCE = 1e-4
-_MOST_ROUNDS, _MOST_STEPS, _MOST_HALVINGS = 50, 25, 8
+_MOST_ROUNDS, _MOST_STEPS, _MOST_HALVINGS = 50, 60, 6
 
 
 class ClockLikelihood:
@@ -48,17 +48,24 @@ class ClockLikelihood:
         value = self._value(self.heights)
         for _ in range(_MOST_ROUNDS):
             before = value
-            for _ in range(_MOST_STEPS):
-                earlier, value = value, self._step()
-                if value - earlier < _TOLERANCE / 10:
-                    break
+            self._fit_heights(value)
             value = self._fit_models()
             self.likelihood.progress.check()
             if value - before < _TOLERANCE:
                 break
         return value
 
-    def _step(self) -> float:
+    def _fit_heights(self, value: float) -> None:
+        """Each step keeps more of the last one, until that gains nothing: the lengths are not independent."""
+        last, streak = np.zeros(len(self.heights)), 0
+        for _ in range(_MOST_STEPS):
+            earlier, lengths = value, self.lengths(self.heights)
+            value = self._step(last * streak / (streak + 3))
+            if value - earlier < _TOLERANCE / 10 and not streak:
+                return
+            last, streak = self.lengths(self.heights) - lengths, (streak + 1) * (value - earlier >= _TOLERANCE / 10)
+
+    def _step(self, momentum: np.ndarray) -> float:
         likelihood, sites = self.likelihood, self.likelihood.problem.sites
         value, slopes = self._value(self.heights), np.zeros(self._tree.node_count)
         slopes[self._node_of_port[self._ports]] = gradient(likelihood, self._ports).lengths
@@ -68,7 +75,7 @@ class ClockLikelihood:
         curvature = (sites / (1 + 6 * whole) + np.maximum(slopes, 0)) / (whole + 0.3 / sites)
         change = slopes / curvature
         change[self._halves] /= 2
-        change = self._clock.fit(lengths + change, curvature, likelihood.progress).heights - self.heights
+        change = self._clock.fit(lengths + change + momentum, curvature, likelihood.progress).heights - self.heights
         for _ in range(_MOST_HALVINGS):
             if (tried := self._value(self.heights + change)) > value:
                 self.heights = self.heights + change

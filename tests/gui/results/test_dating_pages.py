@@ -24,7 +24,7 @@ def test_a_lone_tree_is_dated_saved_and_reopened(new_user, tmp_path):
     assert len(user.window.selection.taxa) == 1
     user.window.workspace.show_page("Ages").view.selectRow(0)
     assert user.window.selection.taxa == set(tree.tip_names)
-    with user.answering(tmp_path / "flu.phylo"):
+    with user.answering(tmp_path / "flu.phylogui"):
         user.press("Ctrl+S")
     user.wait()
     later = new_user()

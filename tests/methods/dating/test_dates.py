@@ -30,8 +30,8 @@ def test_a_month_is_a_span(text):
     assert days([text]) == [("2008-02-01", "2008-02-29")]
 
 
-def test_a_year_is_a_span_only_beside_finer_dates():
-    assert days(["2009", "2010-05-06"])[0] == ("2009-01-01", "2009-12-31")
+def test_a_year_is_a_span_unless_among_decimals():
+    assert days(["2009", "2010"])[0] == ("2009-01-01", "2009-12-31")
     assert spans({"a": "2009", "b": "2010.5"}, "dates", "auto") == {"a": (2009, 2009), "b": (2010.5, 2010.5)}
 
 
@@ -66,6 +66,7 @@ def test_doubtful_dates_are_refused(texts, message):
         ("KX2015.1_Texas_2009.31", "2009.31"),
         ("2009_04_23_Texas", "2009_04_23"),
         ("Texas 23Apr2009 swab", "23Apr2009"),
+        ("Texas_23.4.2009", "23.4.2009"),
         ("Omar_2009", "2009"),
         ("Texas|2009-04", "2009-04"),
     ],
@@ -78,6 +79,8 @@ def test_two_years_in_a_name():
     assert dates_in_names(["A/Ohio/1934/2009", "A/Ohio/7/2001"], "dates")["A/Ohio/1934/2009"] == "2009"
     with pytest.raises(Refusal, match="'1934', '2009'"):
         dates_in_names(["A/Ohio/1934/2009"], "dates")
+    assert dates_in_names(["A/Ohio/1934/99", "A_1179_9", "A_1609_1977"], "dates") == {"A_1609_1977": "1977"}
+    assert set(dates_in_names(["A/Oslo/17/2/2003", "A/Ohio/7/2003", "A/Rome/2003"], "dates").values()) == {"2003"}
     assert dates_in_names(["bison7_12000", "d0.5"], "ages") == {"bison7_12000": "12000", "d0.5": "0.5"}
 
 
