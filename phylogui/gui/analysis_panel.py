@@ -1,11 +1,21 @@
 """The analysis panel, which is generated from the declarations in the settings."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QScrollArea, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QHBoxLayout,
+    QLineEdit,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from phylogui.analysis.settings import Field, Settings, fields_of
 from phylogui.data.contents import Data
@@ -16,9 +26,11 @@ from phylogui.gui.document import Document
 from phylogui.gui.editors.base import Editor, EditorContext
 from phylogui.gui.editors.inputs import SourceEditor, TaxaEditor
 from phylogui.gui.editors.plain import ChoiceEditor, ComboBox, SuggestionEditor, SwitchEditor, TextEditor
+from phylogui.gui.lessons.link import LessonLink
 from phylogui.gui.plugins import contributions
 from phylogui.gui.selection import Selection
 from phylogui.gui.widgets.text import button, label, set_role, tooltip
+from phylogui.lessons.links import lesson_for_method, lesson_for_option
 from phylogui.runtime.errors import Refusal
 
 
@@ -42,21 +54,26 @@ def _editor_for(kind: type[Settings], field: Field) -> Editor:
 class _Row(QWidget):
     """A control between its label and its sentence of help."""
 
-    def __init__(self, title: str, control: QWidget) -> None:
+    def __init__(self, title: str, control: QWidget, open_lesson: Callable[[str], object]) -> None:
         super().__init__()
         self.control, self.help = control, label(role="hint")
         self.problem = ""
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(3)
+        self.lesson = LessonLink(self, title, open_lesson)
         if title:
-            column.addWidget(label(title, "heading"))
+            head = QHBoxLayout()
+            head.addWidget(label(title, "heading"), 1)
+            head.addWidget(self.lesson)
+            column.addLayout(head)
         column.addWidget(control)
         column.addWidget(self.help)
 
 
 class AnalysisPanel(QWidget):
     run_wanted = Signal(object)  # the settings
+    lesson_wanted = Signal(str)
 
     def __init__(self, document: Document, selection: Selection) -> None:
         super().__init__()
@@ -83,7 +100,7 @@ class AnalysisPanel(QWidget):
         self._follow_document()
 
     def _arrange(self) -> None:
-        self._method_row = _Row("Method", self.method_box)
+        self._method_row = _Row("Method", self.method_box, self.lesson_wanted.emit)
         self._usual, self._advanced = QVBoxLayout(), QVBoxLayout()
         self._form = QWidget()
         form = QVBoxLayout(self._form)
@@ -183,7 +200,8 @@ class AnalysisPanel(QWidget):
         editor.setToolTip(tooltip(field.option.help))
         editor.edited.connect(lambda value: self._set(field.name, value))
         editor.refused.connect(lambda problem: self._refuse(field.name, problem))
-        row = self._rows[field.name] = _Row("" if isinstance(editor, SwitchEditor) else field.option.label, editor)
+        title = "" if isinstance(editor, SwitchEditor) else field.option.label
+        row = self._rows[field.name] = _Row(title, editor, self.lesson_wanted.emit)
         (self._advanced if field.option.advanced else self._usual).addWidget(row)
 
     def _set(self, name: str, value: Any) -> None:
@@ -208,7 +226,9 @@ class AnalysisPanel(QWidget):
         self.settings = settings = settings_for(method, self._chosen[self._key(method)], data)
         fields = {field.name: field for field in shown_fields(settings, data)}
         context = EditorContext(settings, data, self._selection, self._document.trees())
+        self._method_row.lesson.point_to(lesson_for_method(settings))
         for name, row in self._rows.items():
+            row.lesson.point_to(lesson_for_option(settings, name, getattr(data, "kind", "")))
             row.setVisible(name in fields and (self.more.isChecked() or not fields[name].option.advanced))
             if name in fields:
                 self._display(fields[name], context)

@@ -15,6 +15,7 @@ from phylogui.gui.analyses import Analyses
 from phylogui.gui.analysis_panel import AnalysisPanel
 from phylogui.gui.document import Document
 from phylogui.gui.jobs import Jobs
+from phylogui.gui.lessons.launcher import Launcher
 from phylogui.gui.log import Log, Problems
 from phylogui.gui.menus import Menus
 from phylogui.gui.opening import Opening
@@ -48,6 +49,7 @@ class MainWindow(QMainWindow):
         self.analyses = Analyses(self.document, self.jobs, self._warmup)
         self.saving = Saving(self, self.document, self.analyses, self.jobs)
         self.files = Opening(self, self.document, self.jobs, self.saving)
+        self.lessons = Launcher(self)
         self.start_page = StartPage()
         self.project_list = ProjectList(self.document, self.analyses)
         self.panel = AnalysisPanel(self.document, self.selection)
@@ -128,6 +130,7 @@ class MainWindow(QMainWindow):
             return
         self._remember_layout()
         self.hide()
+        self.lessons.close()
         self.analyses.halt()
         if "workspace" in vars(self):
             self.workspace.alignment_view.shut_down()
@@ -166,6 +169,8 @@ class MainWindow(QMainWindow):
         self.start_page.browse_wanted.connect(self.files.browse)
         self.start_page.paste_wanted.connect(self.files.paste)
         self.start_page.file_chosen.connect(lambda path: self.files.open([path]))
+        self.start_page.lesson_chosen.connect(self.lessons.open)
+        self.panel.lesson_wanted.connect(self.lessons.open)
         self.panel.run_wanted.connect(self._run)
         self.document.edited.connect(self.problems.hide)
         self.files.began.connect(self.problems.hide)

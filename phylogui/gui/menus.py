@@ -17,6 +17,7 @@ from phylogui.gui.preferences_dialog import PreferencesDialog
 from phylogui.gui.simulator import open_simulator
 from phylogui.gui.start_page import EXAMPLES, example_path
 from phylogui.gui.tree_sets import RULES, add_consensus, tree_set
+from phylogui.lessons.catalog import LESSONS
 
 if TYPE_CHECKING:
     from phylogui.gui.main_window import MainWindow
@@ -40,13 +41,14 @@ class Menus:
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
         self.actions: dict[str, QAction] = {}
         bar = window.menuBar()
-        titles = "&File", "&Edit", "&View", "&Tree", "&Analysis", "&Help"
-        self._file, self._edit, self._view, self._tree, self._analysis, self._help = map(bar.addMenu, titles)
+        titles = "&File", "&Edit", "&View", "&Tree", "&Analysis", "&Lessons", "&Help"
+        self._file, self._edit, self._view, self._tree, self._analysis, lessons, self._help = map(bar.addMenu, titles)
         self._tree.menuAction().setVisible(False)
         self._fill_file()
         self._fill_edit()
         self._fill_view()
         self._fill_analysis()
+        self._add(lessons, *(Command(each.heading, partial(window.lessons.open, each.name)) for each in LESSONS))
         self._add(
             self._help,
             Command("&Quick Guide", lambda: help.show_guide(window), Key.HelpContents),

@@ -1,5 +1,6 @@
 """What the empty window shows."""
 
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWi
 
 from phylogui.gui.preferences import recent_files
 from phylogui.gui.widgets.text import button, label, tooltip
+from phylogui.lessons.catalog import LESSONS
 
 RESOURCES = Path(str(files("phylogui.resources")))
 EXAMPLES = {
@@ -29,6 +31,7 @@ class StartPage(QWidget):
     browse_wanted = Signal()
     paste_wanted = Signal()
     file_chosen = Signal(object)
+    lesson_chosen = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,8 +44,9 @@ class StartPage(QWidget):
         lists.setSpacing(36)
         lists.addLayout(_section("Examples", self._examples()), 1)
         lists.addLayout(_section("Recent files", self._recent), 1)
+        lists.addLayout(_section("Lessons", self._lessons()), 1)
         card = QWidget()
-        card.setFixedWidth(self.fontMetrics().horizontalAdvance("n") * 80)
+        card.setFixedWidth(self.fontMetrics().horizontalAdvance("n") * 118)
         column = QVBoxLayout(card)
         column.setSpacing(12)
         column.addLayout(_masthead())
@@ -72,6 +76,13 @@ class StartPage(QWidget):
             column.addWidget(self._link(title, example_path(title)))
             column.addWidget(_aside(description))
             column.addSpacing(8)
+        return column
+
+    def _lessons(self) -> QVBoxLayout:
+        column = QVBoxLayout()
+        column.setSpacing(0)
+        for lesson in LESSONS:
+            column.addWidget(button(lesson.heading, partial(self.lesson_chosen.emit, lesson.name), "link"))
         return column
 
     def _link(self, text: str, path: Path) -> QPushButton:

@@ -22,6 +22,11 @@ _BY_ANALYSIS = {
     "model-choice": "models/nesting",
     "dating": "trees/kinds",
     "clock-test": "clustering/conditions",
+    "comparison": "trees/roots",
+    "concordance": "genes/sorting",
+    "species-tree": "genes/concatenation",
+    "duplications": "genes/duplication",
+    "recovery": "attraction",
 }
 _BY_DISTANCE = {
     **dict.fromkeys(("p", "differences", "jc", "f81", "poisson", "kimura", "mk"), "distances/hits"),
