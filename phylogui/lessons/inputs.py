@@ -1,7 +1,7 @@
 """What a lesson lets its user edit. Every input is kept as text, which `read` turns into a value or a refusal."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,7 @@ from phylogui.runtime.errors import Refusal, listed
 from phylogui.runtime.progress import Progress
 
 _LONGEST_TEXT = 200_000
+_BASES = re.compile(r"(?i)[ACGTUN? -]*")
 _FILE_START = re.compile(r"(?im)^\s*(?:[>#]|clustal|locus\s|\d+(?:[ \t]+\d+)?[ \t]*$)")
 
 
@@ -58,7 +59,7 @@ class Choice(Input):
     options: Sequence[str]
 
     def read(self, text: str) -> str:
-        by_case: Mapping[str, str] = {option.lower(): option for option in self.options}
+        by_case = {option.lower(): option for option in self.options}
         if (chosen := by_case.get(text.strip().lower())) is None:
             raise Refusal(f"'{text}' is not on offer. Use one of: {', '.join(self.options)}.")
         return chosen
@@ -140,7 +141,7 @@ class Newick(DataInput):
         return tree
 
 
-def _contents(text: str, as_file: Any) -> Contents:
+def _contents(text: str, as_file: Callable[[str], str]) -> Contents:
     if len(text) > _LONGEST_TEXT:
         raise Refusal("This is far too long for a lesson. Use a few taxa.")
     text = tidied(text)
@@ -150,14 +151,19 @@ def _contents(text: str, as_file: Any) -> Contents:
 
 
 def _name_and_rest(line: str) -> tuple[str, str]:
-    """A name that holds a blank is in quotes."""
-    found = re.match(r"\s*(?:'((?:[^']|'')+)'|(\S+))(.*)", line)
+    """A name may be in quotes, or end in a colon."""
+    found = re.match(r"\s*(?:'((?:[^']|'')+)'|(\S+?):?(?!\S))(.*)", line)
     assert found
     return found[2] or found[1].replace("''", "'"), found[3]
 
 
 def _as_fasta(text: str) -> str:
-    return "".join(">{}\n{}\n".format(*_name_and_rest(line)) for line in lines_of(text))
+    """Names go on up to a tab or two blanks, if every line has those and what comes before them is not just bases."""
+    rows = [_name_and_rest(line) for line in lines_of(text)]
+    parted = [re.split(r"\t|  ", rest, maxsplit=1) for _, rest in rows]
+    if min(map(len, parted)) == 2 and not all(_BASES.fullmatch(more) for more, _ in parted):
+        rows = [(name + more, rest) for (name, _), (more, rest) in zip(rows, parted, strict=True)]
+    return "".join(f">{name}\n{rest}\n" for name, rest in rows)
 
 
 def _as_phylip(text: str) -> str:

@@ -1,5 +1,6 @@
 """Filling a lesson's inputs with as much of the user's data as they take."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -53,9 +54,7 @@ def _share(taken: int, offered: int, noun: str) -> str:
 
 
 def _rows(names: Sequence[str], rows: Sequence[str]) -> str:
-    words = [
-        name if name.split() == [name] and "'" not in name else "'" + name.replace("'", "''") + "'" for name in names
-    ]
+    words = [name if re.fullmatch(r"\w+", name) else "'" + name.replace("'", "''") + "'" for name in names]
     width = max(map(len, words))
     return "\n".join(f"{word:<{width}}  {row}" for word, row in zip(words, rows, strict=True))
 

@@ -31,10 +31,11 @@ def table_panel(
         ems = np.array([max(text_width(text, 1.06) for text in column) + 1 for column in (heads, *texts)])
         ems[1:] = np.maximum(ems[1:], min(ems[1:].max(), 3.2))
         line_count = len(cells) + bool(columns)
-        size = min(TYPE_SIZE + 2, sheet.width / ems.sum(), sheet.height / line_count / 1.45)
-        pitch = min(2.2 * size, sheet.height / line_count)
+        size = min(TYPE_SIZE + 4, sheet.width / ems.sum(), sheet.height / line_count / 1.6)
+        pitch = min(2.7 * size, sheet.height / line_count)
+        ems[1:] += np.clip((sheet.width / size - ems.sum()) / len(tops), 0, 0.8)
         edges = (sheet.width - ems.sum() * size) / 2 + np.cumsum(ems) * size
-        top = min((sheet.height - line_count * pitch) / 2, 12 if title else np.inf) + pitch * bool(columns)
+        top = min((sheet.height - line_count * pitch) / 2, 20 if title else np.inf) + pitch * bool(columns)
         middles = (edges[:-1] + edges[1:]) / 2
         for x, name in zip(middles, tops, strict=True):
             sheet.text(x, top - pitch / 2, name, size, color=sheet.colors.muted)

@@ -1,10 +1,11 @@
 """Panels of small trees, with text on their nodes and branches."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from phylogui.data.tree import Tree
 from phylogui.lessons.lesson import number
@@ -34,6 +35,12 @@ NO_MARKS = Marks()
 
 def length_texts(tree: Tree, digits: int = 3) -> dict[int, str]:
     return {node: number(length, digits) for node, length in enumerate(tree.length) if np.isfinite(length)}
+
+
+def in_order(tree: Tree, names: Sequence[str]) -> Tree:
+    """Rotated so that its tips follow these names as far as they can."""
+    firsts = [min(map(names.index, tree.clade_names(node))) for node in range(tree.node_count)]
+    return tree.arranged(tree.parent, np.array(firsts))
 
 
 def tree_panel(tree: Tree, marks: Marks = NO_MARKS, title: str = "", cladogram: bool = False, axis: str = "") -> Panel:
@@ -84,11 +91,9 @@ def _branch(sheet: Sheet, marks: Marks, node: int, xs: object, ys: object) -> No
 
 
 def _scale(sheet: Sheet, left: float, right: float, y: float, span: float, label: str) -> None:
-    from matplotlib.ticker import MaxNLocator
-
     muted = sheet.colors.muted
     sheet.line([left, right], [y, y], muted, 0.9)
-    for tick in MaxNLocator(5).tick_values(0, span):
+    for tick in MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(0, span):
         if 0 <= tick <= span * 1.001:
             x = right - (right - left) * tick / span
             sheet.line([x, x], [y, y + 4], muted, 0.9)
@@ -125,7 +130,10 @@ def unrooted_panel(tree: Tree, marks: Marks = NO_MARKS, title: str = "", cladogr
 
 
 def _equal_angles(tree: Tree, cladogram: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Each node's place, and the direction of the branch that leads to it."""
+    """Each node's place, and the direction of the branch that leads to it.
+
+    Unlike the layout of figures, it leaves the other branches' directions alone when a step resolves one node.
+    """
     first, stop = tree.tip_range
     angle = np.pi * ((first + stop - 2) / len(tree.tips) + 1)
     heading = np.column_stack([np.cos(angle), -np.sin(angle)])

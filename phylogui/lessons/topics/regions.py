@@ -11,7 +11,7 @@ from phylogui.lessons.inputs import Sequences
 from phylogui.lessons.lesson import Part, Step, ask
 from phylogui.lessons.panels import Panel, above, beside
 from phylogui.lessons.tables import alignment_panel
-from phylogui.lessons.trees import Marks, length_texts, tree_panel
+from phylogui.lessons.trees import Marks, in_order, length_texts, tree_panel
 from phylogui.lessons.words import group, state_set
 from phylogui.methods.regions.tree import region_tree
 from phylogui.plot.colors import Colors
@@ -20,7 +20,7 @@ from phylogui.runtime.progress import Progress
 _SEQUENCES = Sequences(
     "alignment",
     "Sequences",
-    "Ant   ATGCA--CGTAC\nBee   ATGCA--CGTAT\nCrab  ATRCGTACGAAC\nDeer  ATACGTACGAGC\nEel   ACATG--CNTGG",
+    "Ant   ATGCA--CGTAC\nBee   ATGCA--CGTAT\nCrab  ATRCAT-CGAAC\nDeer  ATATGT-CGAGG\nEel   ATATGT-CNCGG",
     least_taxa=2,
     most_columns=30,
 )
@@ -83,7 +83,7 @@ def _column_steps(progress: Progress, alignment: Alignment) -> Iterator[Step]:
 
 
 def _tree_steps(progress: Progress, alignment: Alignment) -> Iterator[Step]:
-    tree = region_tree(alignment, False, progress)
+    tree = in_order(region_tree(alignment, False, progress), alignment.names)
     found = [find_regions(alignment, alignment.rows_named(tree.clade_names(node))) for node in range(tree.node_count)]
     heights = [regions.counts["unstable"] for regions in found]
     yield Step(

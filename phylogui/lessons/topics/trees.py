@@ -17,12 +17,12 @@ from phylogui.data.tree_edits import rerooted, unrooted
 from phylogui.lessons.inputs import Newick, Number
 from phylogui.lessons.lesson import Part, Step, ask, ask_number, number
 from phylogui.lessons.panels import Panel, above, beside, chart, theme
-from phylogui.lessons.trees import Marks, length_texts, tree_panel, unrooted_panel
+from phylogui.lessons.trees import Marks, in_order, length_texts, tree_panel, unrooted_panel
 from phylogui.lessons.words import group, power_of_ten, short
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
 
-_EXAMPLE = "(((Ant:0.1,Bee:0.2):0.15,Crab:0.2):0.1,(Deer:0.15,Eel:0.3):0.2);"
+_EXAMPLE = "(((Ant:0.08,Bee:0.14):0.28,Crab:0.25):0.05,(Deer:0.25,Eel:0.4):0.1);"
 _TREE = Newick("tree", "Tree", _EXAMPLE)
 _MOST_LISTED = 4
 
@@ -96,7 +96,7 @@ def _kind_steps(progress: Progress, tree: Tree, age: int) -> Iterator[Step]:
         "A cladogram shows only the branching order",
         beside(tree_panel(tree, cladogram=True)),
         _clade_lines(tree),
-        "The lengths of its branches mean nothing. They are chosen to line up the tips.",
+        "Its branch lengths mean nothing. Here they are chosen to line up the tips.",
     )
     tip = int(tree.tips[depths.argmax()])
     path = [node for node in range(1, tip + 1) if tree.end[node] > tip]
@@ -110,7 +110,7 @@ def _kind_steps(progress: Progress, tree: Tree, age: int) -> Iterator[Step]:
     )
     dated = run(tree, Dating(replicates=0, seed=1), progress.silent()).tree
     assert dated
-    dated = replace(dated, length=dated.length * age / dated.depth.max())
+    dated = in_order(replace(dated, length=dated.length * age / dated.depth.max()), tree.tip_names)
     ages = {node: number(age - dated.depth[node], 3) for node in np.flatnonzero(~dated.is_tip).tolist()}
     yield Step(
         "A chronogram shows time",
@@ -224,7 +224,7 @@ def _plot_counts(axes: Axes, taxa: int) -> None:
             is_low = count < counts[-1] ** 0.5
             axes.text(
                 taxa if is_low else 3 + taxa / 6,
-                count,
+                count / counts[-1] ** 0.015,
                 meaning,
                 ha="right" if is_low else "left",
                 va="top",

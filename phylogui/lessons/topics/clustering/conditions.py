@@ -14,7 +14,7 @@ from phylogui.lessons.lesson import Step, ask, number
 from phylogui.lessons.panels import Panel, beside, chart, theme
 from phylogui.lessons.topics.clustering.joins import misfit_lines
 from phylogui.lessons.topics.clustering.matrices import matrix_panel
-from phylogui.lessons.trees import Marks, length_texts, tree_panel, unrooted_panel
+from phylogui.lessons.trees import Marks, in_order, length_texts, tree_panel, unrooted_panel
 from phylogui.lessons.words import lettered
 from phylogui.methods.distance.fit import path_lengths
 from phylogui.methods.distance.treelike import Misfits, four_point, three_point
@@ -154,7 +154,7 @@ def _labelled(tree: Tree, matrix: DistanceMatrix) -> Tree:
 
 
 def _judged(matrix: DistanceMatrix, true: Tree, true_panel: Panel, rule: str, progress: Progress) -> Step:
-    found, name = joined_tree(matrix.values.copy(), matrix.names, rule, progress), rule.upper()
+    found, name = in_order(joined_tree(matrix.values.copy(), matrix.names, rule, progress), matrix.names), rule.upper()
     keys = split_keys(found)
     is_real = found.length > 1e-9 * matrix.values.max()  # a branch of no length claims nothing
     wrong = np.flatnonzero(inner_branches(found) & is_real & ~np.isin(keys, split_keys(true))).tolist()

@@ -32,11 +32,12 @@ class _Run:
         self.parent, self.length = agglomerate(matrix.values.copy(), matrix.taxon_count, rule, progress, stages.append)
         letters, labels = lettered(matrix.names)
         self.outcome = Tree.from_parents(self.parent, self.length, matrix.names, rooted=rule == "upgma")
-        self.tree = Tree.from_parents(self.parent, self.length, labels)
-        self.order = preorder(self.parent)
         self.members = [[taxon] for taxon in range(len(letters))]
         for node in range(len(letters), len(self.parent)):
             self.members.append(sorted(taxon for child in self.children(node) for taxon in self.members[child]))
+        self.order = preorder(self.parent, firsts := np.array([members[0] for members in self.members]))
+        inner = [""] * (len(self.parent) - len(labels))
+        self.tree = Tree(self.parent, self.length, (*labels, *inner)).arranged(self.parent, firsts)
         self.names = [group([letters[taxon] for taxon in members]) for members in self.members]
         self.tables = [_Table(self, stage) for stage in stages]
 

@@ -10,7 +10,7 @@ from phylogui.data.matrix import DistanceMatrix
 from phylogui.lessons.lesson import Step, ask, ask_number, number
 from phylogui.lessons.panels import Panel, Sheet, beside
 from phylogui.lessons.topics.clustering.matrices import matrix_panel
-from phylogui.lessons.trees import Marks, length_texts, tree_panel
+from phylogui.lessons.trees import Marks, in_order, length_texts, tree_panel
 from phylogui.lessons.words import counted, lettered
 from phylogui.methods.distance.fit import path_lengths, places_in
 from phylogui.methods.distance.spanning import Link, spanning_links
@@ -63,7 +63,7 @@ def steps(progress: Progress, matrix: DistanceMatrix) -> Iterator[Step]:
         "Now the two largest distances of every triple are equal. Of all ultrametrics that nowhere exceed the given "
         "distances, this is the largest. Distances that were ultrametric stay as they are.",
     )
-    shown = joined_tree(matrix.values.copy(), labels, "single", progress)
+    shown = in_order(joined_tree(matrix.values.copy(), labels, "single", progress), labels)
     yield Step(
         "They fit the single-linkage tree",
         beside(

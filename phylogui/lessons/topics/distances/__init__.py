@@ -7,7 +7,7 @@ from phylogui.lessons.topics.distances import codons, corrections, hits
 _PAIR = Sequences(
     "alignment",
     "Two sequences",
-    "One  ATGGCTAAACTGTTCGAAGGTACCCGTATC\nTwo  ATGGCCAGACTATTCGATGGTGCCCGAATT",
+    "One  ATGGCTAAACTGTTCGAAGGTACCCGTATC\nTwo  ATGGCCAGACTATTCGATGGTGCACGTATC",
     least_taxa=2,
     most_taxa=2,
     most_columns=60,
@@ -17,7 +17,7 @@ _CODE = Number("code", "Genetic code (NCBI number)", 1, 1, 33)
 
 PARTS = (
     Part(
-        "hits", "Multiple hits", (Number("sites", "Sites", 24, 10, 40), Number("seed", "Seed", 3, 0, 999)), hits.steps
+        "hits", "Multiple hits", (Number("sites", "Sites", 24, 10, 40), Number("seed", "Seed", 11, 0, 999)), hits.steps
     ),
     Part("jc", "The JC correction", (_PAIR,), corrections.jc_steps),
     Part("kinds", "Transitions and transversions", (_PAIR,), corrections.kind_steps),

@@ -85,7 +85,7 @@ def steps(progress: Progress, sites: int, seed: int) -> Iterator[Step]:
             yield Step(
                 f"After {counted(hit // sites, 'hit')} per site",
                 _picture(history),
-                f"{_tally(history)}\nexpected p = ¾ (1 − exp(−4/3 × {hit // sites})) = "
+                f"{_tally(history)}\nexpected p ≈ ¾ (1 − exp(−4/3 × {hit // sites})) = "
                 f"{number(float(differing_share(process_of('JC'), hit / sites)), 3)}",
                 "More and more hits fall on sites that were hit before. The differences level off near ¾, since even "
                 "unrelated sequences agree at a quarter of their sites. This is saturation.",

@@ -22,7 +22,7 @@ PARTS = (
         "branches",
         "When Q differs between branches",
         (
-            Number("rich", "G and C that A and C drift to", 0.8, 0.5, 0.9, 0.02),
+            Number("rich", "G+C that W and Y drift to", 0.8, 0.5, 0.9, 0.02),
             Number("sites", "Sites", 20_000, 500, 50_000, 500),
             Number("seed", "Seed", 1, 0, 999),
         ),

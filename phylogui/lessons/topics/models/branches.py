@@ -22,10 +22,10 @@ from phylogui.models.process import eigen, transition_matrices
 from phylogui.plot.colors import VERMILION
 from phylogui.runtime.progress import Progress
 
-(_TREE,) = parse_newick("((A:0.5,B:0.5):0.02,(C:0.5,D:0.5):0.02);")
-_DRIFTING = [_TREE.labels.index(name) for name in "AC"]
+(_TREE,) = parse_newick("((W:0.5,X:0.5):0.02,(Y:0.5,Z:0.5):0.02);")
+_DRIFTING = [_TREE.labels.index(name) for name in "WY"]
 _USUAL_GC = 0.3
-_PAIRINGS = {"AB | CD": ((0, 1), (2, 3)), "AC | BD": ((0, 2), (1, 3)), "AD | BC": ((0, 3), (1, 2))}
+_PAIRINGS = {"WX | YZ": ((0, 1), (2, 3)), "WY | XZ": ((0, 2), (1, 3)), "WZ | XY": ((0, 3), (1, 2))}
 _REASONS = {
     "JC": "JC assumes one Q for the whole tree, as GTR does too. Lineages that drift the same way match by chance more "
     "often than it expects, so they look related. If that outweighs the inner branch, more sites do not help.",
@@ -44,11 +44,11 @@ def steps(progress: Progress, rich: float, sites: int, seed: int) -> Iterator[St
     true_tree, length = tree_panel(_TREE, marks, "True tree"), _TREE.length[_DRIFTING[0]]
     yield Step(
         "Two lineages get another Q",
-        beside(true_tree, base_table(without_diagonal(drifting.process().q), "Q on the branches to A and C")),
+        beside(true_tree, base_table(without_diagonal(drifting.process().q), "Q on the branches to W and Y")),
         f"G+C at the root, and on the other branches: {_USUAL_GC:.0%}\n"
         f"tip branches: {number(length)}; inner branch: {number(2 * _TREE.length[1])}",
-        "The usual models assume one Q, at its stationary frequencies, on every branch. Real lineages drift. Here A "
-        "and C, which are not sisters, both drift towards G and C.",
+        "The usual models assume one Q, at its stationary frequencies, on every branch. Real lineages drift. Here W "
+        "and Y, which are not sisters, both drift towards G and C.",
     )
     alignment = simulate(_TREE, usual, sites, seed, progress, dict.fromkeys(_DRIFTING, drifting)).alignment
     shares = np.array([(alignment.cells == ord(base)).mean(axis=1) for base in BASES]).T
@@ -56,7 +56,7 @@ def steps(progress: Progress, rich: float, sites: int, seed: int) -> Iterator[St
     cells = [[f"{share:.0%}" for share in (*row, row[1] + row[2])] for row in shares]
     table = table_panel(
         cells,
-        [f"taxon {name}" for name in alignment.names],
+        alignment.names,
         [*BASES, "G+C"],
         f"Bases in {sites:,} simulated sites",
         [(0, 4), (2, 4)],
@@ -65,8 +65,8 @@ def steps(progress: Progress, rich: float, sites: int, seed: int) -> Iterator[St
         "Their compositions converge",
         beside(true_tree, table),
         f"frequencies at a tip = those at the root × P({number(length)})\n"
-        f"expected G+C of A and of C: {expected[1] + expected[2]:.1%}\nexpected G+C of B and of D: {_USUAL_GC:.1%}",
-        "A and C now resemble each other without having shared any history. Unequal compositions are the warning "
+        f"expected G+C of W and of Y: {expected[1] + expected[2]:.1%}\nexpected G+C of X and of Z: {_USUAL_GC:.1%}",
+        "W and Y now resemble each other without having shared any history. Unequal compositions are the warning "
         "sign, and are worth a look before any analysis.",
     )
     for name in _REASONS:

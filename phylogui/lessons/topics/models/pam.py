@@ -12,6 +12,7 @@ from phylogui.lessons.lesson import Step, ask, number
 from phylogui.lessons.panels import Panel, Sheet, beside, chart, theme
 from phylogui.lessons.processes import differing_share, process_of
 from phylogui.lessons.tables import table_panel
+from phylogui.lessons.words import raised
 from phylogui.models.process import eigen, transition_matrices
 from phylogui.plot.colors import BLUE, VERMILION
 from phylogui.runtime.progress import Progress
@@ -70,11 +71,12 @@ def steps(progress: Progress, pam: int) -> Iterator[Step]:
     for count in (*(stop for stop in _STOPS if stop < pam), pam):
         power = np.linalg.matrix_power(first, count)
         identity = process.frequencies @ power.diagonal()
-        guesses = (f"{share:.0%}" for share in (max(1 - count / 100, 0), 0.99**count, identity / 2, identity - 0.1))
+        slips = max(1 - count / 100, 0), identity / 2, identity - 0.1, (1 + identity) / 2
+        guesses = (f"{share:.0%}" for share in slips if abs(share - identity) > 0.04)
         yield Step(
             f"PAM{count} is PAM1 to the power {count}",
             beside(_heat_map(power, f"PAM{count}"), identity_at(count)),
-            f"PAM{count} = PAM1^{count} = exp(Q × {number(unit * count)})\nidentical sites = {identity:.1%}\n"
+            f"PAM{count} = PAM1{raised(count)} = exp(Q × {number(unit * count)})\nidentical sites = {identity:.1%}\n"
             f"W stays W: {power[w, w]:.4f}\nN stays N: {power[n, n]:.4f}",
             "Multiplying the matrix by itself sums over every path of changes, so it allows for multiple hits. Blocks "
             "appear along the diagonal: amino acids mostly turn into chemically similar ones.",

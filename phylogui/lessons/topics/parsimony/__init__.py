@@ -18,7 +18,8 @@ _COLUMN = Number("column", "Column", 1, 1, _SEQUENCES.most_columns)
 _SIX = Sequences(
     "alignment",
     "Sequences",
-    "Ant   ACGTACGATC\nBee   ACGTGCGATT\nCrab  ATATACCGTC\nDeer  GTACGTCGTC\nEel   GTACGTCACT\nFrog  GTATATGGCT",
+    "Ant   TATAGCGGAAAG\nBee   TATAGCGTAAAG\nCrab  GCTAGCGTCAAG\nDeer  CATCGGACCACT\nEel   TATCGCGCCACT\n"
+    "Frog  TATCGGACCACT",
     least_taxa=4,
     most_taxa=6,
     most_columns=40,

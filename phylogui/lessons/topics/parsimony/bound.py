@@ -171,7 +171,7 @@ def steps(progress: Progress, alignment: Alignment) -> Iterator[Step]:
 
 
 def _visited(fork: _Fork, best: int, is_last: bool, search: Panel) -> Step:
-    bound = "none yet" if fork.bound == UNLIMITED else str(fork.bound)
+    bound = "none" if fork.bound == UNLIMITED else str(fork.bound)
     prompt = f"The bound is {bound}, and the next open tree has length {fork.length}. Does its length alone cut it?"
     question = (
         ask(prompt, "yes" if fork.length > fork.bound else "no", ("yes", "no")) if fork.bound < UNLIMITED else None
@@ -192,8 +192,8 @@ def _visited(fork: _Fork, best: int, is_last: bool, search: Panel) -> Step:
     return Step(
         f"Try {fork.taxon} on each of {len(places)} branches",
         beside(unrooted_panel(fork.tree, marks, f"Length with {fork.taxon} on each branch"), search, widths=(2, 3)),
-        f"length without {fork.taxon} = {fork.length}\nwith it: {lengths}\nbound: {bound}"
-        + (f", now {best}" if best < fork.bound else f"\nkept: {len(kept)}, cut: {len(places) - len(kept)}"),
+        f"length without {fork.taxon} = {fork.length}\nwith it: {lengths}\nbound so far: {bound}"
+        + (f"\nnew bound: {best}" if best < fork.bound else f"\nkept: {len(kept)}, cut: {len(places) - len(kept)}"),
         _reason(fork, best, is_last),
         question,
     )

@@ -83,7 +83,7 @@ class _Column:
             {node: colors[self.state[node]] for node in tinted},
             {node: "→".join(self.states[state] for state in self.state[[tree.parent[node], node]]) for node in changed},
             dict.fromkeys(changed, VERMILION),
-            () if focus is None else [focus, *tree.children(focus).tolist()][not settled :],
+            () if focus is None else [focus] if settled else tree.children(focus).tolist(),
         )
         return tree_panel(tree, marks, cladogram=True)
 
@@ -185,7 +185,11 @@ def sankoff_steps(
     def side(node: int, marked: Collection[int]) -> Panel:
         rows = [*found.tree.children(node).tolist(), node]
         cells, names = [vectors[row] for row in rows], ["upper child", "lower child", "node"]
-        return above(prices, table_panel(cells, names, states, "S", [(2, state) for state in marked]), heights=(6, 5))
+        return above(
+            prices,
+            table_panel(cells, names, states, "S of each state", [(2, state) for state in marked]),
+            heights=(6, 5),
+        )
 
     yield Step(
         f"Column {column}, with unequal costs",
@@ -198,7 +202,7 @@ def sankoff_steps(
     )
     texts: dict[int, str] = {}
     for node in found.upwards:
-        texts[node] = "  ".join(vectors[node])
+        texts[node] = " | ".join(vectors[node])
         yield _sankoff_node(
             found, node, beside(found.panel(dict(texts), focus=node), side(node, range(4)), widths=(2, 1))
         )
