@@ -113,6 +113,23 @@ def test_nei_gojobori_by_hand():
         assert measured(pair, model)[0] == pytest.approx(-0.75 * np.log(1 - share / 0.75))
 
 
+def test_nei_gojobori_agrees_with_paml():
+    """Simulated codons, and what yn00 of PAML 4.9j prints for them."""
+    codons = rows(
+        "ATATCTGGGTCCTCTCGACTTGCATCGCGGTTCGCAACATTGGGGCCATTCATTACGAAGGCGAGTCGCTCGCCTTTGACAGTGCGAATT",
+        "ATATCTGGCTCCTCTCGACTTGCATCGCGGTGCGCCACCCTGGGGCCACCCATCACGAAGGGGCGTCGCTCACCCTTGGCAGTGCGAATT",
+        "ATATCTGGCTCCGCTCGACTTGCATCGCAGTGCGCCTCACTGGGGCCGCTTACGACGAAGGGGCGGTGCTCACCTTCGGCCGTGCGAAGT",
+        "ATATTCGTCTCTGTTCGACTTGCATCGCGGTGCGCCTCGCTGAGGCCTCTAACCACAGAAGTGCGTTGCTCACCGTTGGCAGTGCGGAGT",
+    )
+    recorded = {
+        "dN": [0.1044, 0.2355, 0.1549, 0.2911, 0.2278, 0.1432],
+        "dS": [0.2981, 0.3863, 0.2635, 0.8335, 0.4022, 0.6144],
+    }
+    for model, values in recorded.items():
+        square = DistanceMatrix(codons.names, measured(codons, model)).square()
+        assert square[np.tril_indices(4, -1)] == pytest.approx(values, abs=6e-5)
+
+
 def most_likely(alignment, model, one, other):
     spec = parse_model(model)
     sites = encode(alignment, spec.kind)
