@@ -126,8 +126,7 @@ def test_nei_gojobori_agrees_with_paml():
         "dS": [0.2981, 0.3863, 0.2635, 0.8335, 0.4022, 0.6144],
     }
     for model, values in recorded.items():
-        square = DistanceMatrix(codons.names, measured(codons, model)).square()
-        assert square[np.tril_indices(4, -1)] == pytest.approx(values, abs=6e-5)
+        assert measured(codons, model)[0] == pytest.approx(values, abs=6e-5)
 
 
 def most_likely(alignment, model, one, other):
