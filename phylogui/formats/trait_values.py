@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from math import isfinite
+from unicodedata import normalize
 
 from phylogui.runtime.errors import Refusal, listed
 
@@ -13,6 +14,7 @@ Value = str | float
 _MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "nd", "n.d.", "?", "-", "–", "—", "."}
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?])")
 _ORNAMENTS = str.maketrans("−–", "--", " \u00a0\u202f\u2009'’%$€£")
+_ACCOUNTANTS_MINUS = re.compile(r"^\(([\d.,]+)\)$|^([\d.,]+)-$")
 _NUMBER = {
     mark: re.compile(rf"[-+]?(\d+|[1-9]\d{{0,2}}([{other}]\d{{3}})+|(?=[{mark}]\d))([{mark}]\d*)?([eE][-+]?\d+)?")
     for mark, other in (".,", ",.")
@@ -22,8 +24,12 @@ _NUMBER = {
 def _number(cell: Cell, mark: str) -> float | None:
     if not isinstance(cell, str):
         return cell
-    text = cell.translate(_ORNAMENTS)
-    if not _NUMBER[mark].fullmatch(text) or re.search(r"\d\s+(?!\d{3}(?!\d))\d", cell):
+    text = _ACCOUNTANTS_MINUS.sub(r"-\1\2", normalize("NFKC", cell).translate(_ORNAMENTS))
+    if (
+        not (text.isascii() and _NUMBER[mark].fullmatch(text))
+        or cell[-1:] in "²³"
+        or re.search(r"\d\s+(?!\d{3}(?!\d))\d", cell)
+    ):
         return None
     number = float(text.replace("," if mark == "." else ".", "").replace(",", "."))
     return number if isfinite(number) else None
@@ -69,15 +75,18 @@ def _is_missing(cell: Cell) -> bool:
 
 
 def _spellings(title: str, cells: Sequence[Cell], present: list[Cell]) -> tuple[dict[Cell, Value], list[str]]:
-    """Words that differ only in case take their commonest spelling. Genotypes, such as Aa and aa, are no words."""
+    """Words that differ only in case, or by a full stop, take their commonest spelling.
+    Genotypes, such as Aa and aa, are no words."""
     counts = Counter(cells)
     usual: dict[str, str] = {}
     spelling: dict[Cell, Value] = {}
     merged = []
-    for cell in sorted(present, key=lambda cell: -counts[cell]):
+    for cell in sorted(
+        present, key=lambda cell: (-counts[cell], str(cell).isupper(), not str(cell).isascii(), len(str(cell)))
+    ):
         text = " ".join(cell.split()) if isinstance(cell, str) else f"{cell:.15g}"
         is_genotype = len(text) < 2 or bool(re.fullmatch(r"(?i)((\w)[/|]?\2\s?)+", text))
-        spelling[cell] = text if is_genotype else usual.setdefault(text.casefold(), text)
+        spelling[cell] = text if is_genotype else usual.setdefault(normalize("NFKC", text).casefold().rstrip("."), text)
         if spelling[cell] != text:
             merged.append(f"'{text}' as '{spelling[cell]}'")
-    return spelling, [f"In '{title}', case is ignored: {', '.join(merged[:5])}."] if merged else []
+    return spelling, [f"In '{title}', these were taken as the same: {', '.join(merged[:5])}."] if merged else []

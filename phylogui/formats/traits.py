@@ -12,6 +12,7 @@ from typing import NamedTuple
 from phylogui.formats import limits
 from phylogui.formats.files import read_text
 from phylogui.formats.names import distinct
+from phylogui.formats.source import excerpt
 from phylogui.formats.tables import original_text
 from phylogui.formats.trait_values import Cell, Value, column_values, decimal_mark
 from phylogui.runtime.errors import Refusal, listed
@@ -92,12 +93,27 @@ def _sheets(path: Path) -> Iterator[_Grid]:
     try:
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
+            has_merges = file.seek(30) and file.read(8) != b"mimetype"  # calamine finds none in OpenDocument
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=bool(has_merges))
             limits.require_within(sheet.height * sheet.width, limits.MAX_TABLE_ENTRIES, "cells")
-            yield _Grid([list(map(_cell, row)) for row in sheet.to_python()])
+            rows = [list(map(_cell, row)) for row in sheet.to_python()]
+            for first, last in sheet.merged_cell_ranges if has_merges else ():
+                _fill_down(
+                    rows,
+                    *(place - start for place, start in zip(first, sheet.start or first, strict=True)),
+                    last[0] - first[0],
+                )
+            yield _Grid(rows)
     except CalamineError:
         raise Refusal("It is damaged, has a password, or is no spreadsheet. Save it again as xlsx or CSV.") from None
+
+
+def _fill_down(rows: list[Row], top: int, column: int, count: int) -> None:
+    """A cell that is merged with those under it holds for them too."""
+    if 0 <= top < len(rows) and 0 <= column < len(rows[top]):
+        for row in rows[top + 1 : top + 1 + count]:
+            row[column] = rows[top][column]
 
 
 def _cell(value: object) -> Cell:
@@ -131,6 +147,7 @@ def _best(grids: Iterator[_Grid], finder: _Taxa, taxa: tuple[str, ...]) -> tuple
 
 
 def _traits(grid: _Grid, key: int, finder: _Taxa, taxa: tuple[str, ...]) -> Traits:
+    _require_closed_quotes(grid, finder)
     width = max(map(len, grid.rows))
     found = [finder.find(row[key]) if row[key:] else None for row in grid.rows]
     first = next(place for place, taxon in enumerate(found) if taxon)
@@ -153,6 +170,14 @@ def _traits(grid: _Grid, key: int, finder: _Taxa, taxa: tuple[str, ...]) -> Trai
     rest = zip(found[header_place + 1 :], grid.rows[header_place + 1 :], strict=True)
     strangers = [_text(row[key]) for taxon, row in rest if not taxon and row[key:] and row[key] != "" and row != header]
     return Traits(columns, [*_report(taxa, {taxon for taxon, _ in matched}, strangers), *remarks])
+
+
+def _require_closed_quotes(grid: _Grid, finder: _Taxa) -> None:
+    """An open quote swallows the rows after it into one cell."""
+    for cell in (cell for row in grid.rows for cell in row if grid.separator and "\n" in str(cell)):
+        first, *others = str(cell).split("\n")
+        if any(finder.find(part) for line in others if grid.separator in line for part in line.split(grid.separator)):
+            raise Refusal(f"The cell {excerpt(first)} opens a quote and never closes it. Correct it.")
 
 
 def _padded(row: Row, width: int) -> Row:

@@ -14,6 +14,7 @@ _TRAIT_COLORS = (
     *(BLUE, VERMILION, GREEN, PINK, ORANGE, SKY, "#AA3377", "#999933"),
     *("#6A5ACD", "#44AA99", "#CC6677", "#117733", "#997700", "#AA4499", "#6699CC", "#994455"),
 )
+GOOD_COLORS = len(_TRAIT_COLORS)
 _RAMP = ("#3B4CC0", "#2F8FC4", "#35A98A", "#D9A520", "#D55E00")  # no end fades into a white or a dark background
 _BASES = (("A", "A", GREEN), ("C", "C", SKY), ("G", "G", ORANGE), ("T", "T", PINK))
 _AMINO_ACIDS = (
@@ -99,7 +100,7 @@ def state_colors(alphabet: Alphabet) -> tuple[str, ...]:
 
 def category_color(number: int) -> str:
     """For the categories of a trait. Past the first sixteen, colours are only as unlike as chance makes them."""
-    if number < len(_TRAIT_COLORS):
+    if number < GOOD_COLORS:
         return _TRAIT_COLORS[number]
     channels = hls_to_rgb(number * 0.618 % 1, (0.42, 0.58)[number % 2], 0.55)
     return "#" + bytes(round(255 * channel) for channel in channels).hex()

@@ -13,6 +13,7 @@ import psutil
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
 from phylogui.data.regions import RegionFinder
@@ -98,23 +99,39 @@ def alignments(path):
     print(f"Regions of a clade of 2,000         {ours:8.0f} ms   one NumPy pass takes {plain:.0f} ms")
 
 
-def tree_frames(tree):
-    """Whole redraws with the tree fitted, and while panning over readable names."""
+def tree_frames(tree, layout="rectangular"):
+    """Whole redraws: zooming with the tree fitted, zooming from there to the names, and panning over those."""
     view = TreeView(Selection())
+    view.set_look({"layout": layout})
     view.set_tree(tree)
     canvas = settle(view).canvas
+    settle(view)
+    tip = tree.tips[len(tree.tips) // 3]
 
-    def redraw(number):
-        canvas.zoom(1, 1.001)
+    def zoom(factor):
+        canvas.zoom(1, factor, QPointF(view.point_of(tip)))
         view.repaint()
 
     def pan(number):
-        canvas.verticalScrollBar().setValue(canvas.verticalScrollBar().maximum() // 2 + 40 * number)
+        bar = canvas.verticalScrollBar()
+        bar.setValue(bar.value() + (10 if number < 15 else -10))
         view.repaint()
 
-    fitted = milliseconds(redraw, 30)
-    canvas.zoom_to_names()
-    return fitted, milliseconds(pan, 30)
+    fitted = milliseconds(lambda _: zoom(1.001), 30)
+    zoomed = milliseconds(lambda _: zoom((len(tree.tips) / 30) ** (1 / 30)), 30)
+    return fitted, zoomed, milliseconds(pan, 30)
+
+
+def restyling(tree):
+    """How long the window's thread is kept from answering."""
+    view = TreeView(Selection())
+    view.set_tree(tree)
+    settle(settle(view))
+    started = time.thread_time()
+    view.set_look({"italic": True, "layout": "circular"})
+    view.repaint()
+    settle(view)
+    return 1000 * (time.thread_time() - started)
 
 
 def biopython_frames(tree):
@@ -138,16 +155,16 @@ def supported_tree(tips):
 
 
 def trees():
-    tree = supported_tree(1000)
-    fitted, panned = tree_frames(tree)
-    first, again = biopython_frames(tree)
+    small, large = supported_tree(1000), supported_tree(100_000)
+    first, again = biopython_frames(small)
     print(f"Bio.Phylo.draw, 1,000 tips          {first:8.0f} ms   and {again:.0f} ms to render its artists again")
-    for name, cost in (("fitted", fitted), ("panned", panned)):
-        print(f"Tree frame, 1,000 tips, {name}      {cost:8.2f} ms   {again / cost:.0f} times as fast (at least 30)")
-    for name, cost, small in zip(
-        ("fitted", "panned"), tree_frames(supported_tree(100_000)), (fitted, panned), strict=True
-    ):
-        print(f"Tree frame, 100,000 tips, {name}    {cost:8.2f} ms   {cost / small:.2f} times that at 1,000")
+    print(f"Ours is {again / max(tree_frames(small)):.0f} times as fast as the latter (at least 30)")
+    print("Tree frame, in ms          1,000 tips  100,000 tips  ratio (at most 3; 33 ms is 30 frames a second)")
+    for layout in ("rectangular", "slanted", "circular", "unrooted"):
+        costs = zip(("fitted", "zoomed", "panned"), tree_frames(small, layout), tree_frames(large, layout), strict=True)
+        for name, few, many in costs:
+            print(f"{layout:<12} {name:<12} {few:11.1f} {many:13.1f} {many / few:6.2f}")
+    print(f"A restyle of 100,000 tips takes {restyling(large):.0f} ms of the window's thread")
 
 
 if __name__ == "__main__":

@@ -83,7 +83,8 @@ class User:
 
     @contextmanager
     def answering(self, *answers):
-        """Deal with the dialogs that the block opens, in turn: click the button of that text, or type that path."""
+        """Deal with the dialogs that the block opens, in turn: click the button of that text, type that path,
+        or call that function with the dialog."""
         pending, answered, faults = list(answers), [], []
 
         def answer():
@@ -114,6 +115,9 @@ class User:
             raise fault
 
     def _answer(self, dialog, answer):
+        if callable(answer):
+            answer(dialog)
+            return
         if isinstance(answer, str):
             self.click_at(self.button(answer, dialog))
             return

@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     _add_style(parser.add_argument_group("style"))
     group = parser.add_argument_group("traits and annotations")
     group.add_argument(
-        "--traits", type=Path, metavar="TABLE", help="CSV, TSV or a spreadsheet, with a row for each tip"
+        "--traits", dest="table", type=Path, metavar="TABLE", help="CSV, TSV or a spreadsheet, with a row for each tip"
     )
     for name, purpose in _BY.items():
         group.add_argument(f"--{name.replace('_', '-')}", metavar="NAME", help=purpose)
@@ -114,8 +114,8 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     style = _styled(style, arguments)
     if arguments.rename:
         style = replace(style, new_names=style.new_names | new_names_in(read_text(arguments.rename), tree.tip_names))
-    if arguments.traits:
-        traits = read_traits(arguments.traits, tree.tip_names, style.new_names)
+    if arguments.table:
+        traits = read_traits(arguments.table, tree.tip_names, style.new_names)
         style, remarks = replace(style, traits=style.traits | traits.columns), remarks + traits.report
     _require_known(tree, style, arguments)
     tree = _edited(tree, style, arguments)

@@ -16,7 +16,7 @@ from phylogui.gui.tree.controls import Choice, Number
 from phylogui.gui.tree.studio import image_of
 from phylogui.gui.widgets.files import export
 from phylogui.gui.widgets.text import label
-from phylogui.gui.workers import Task, in_background, notices
+from phylogui.gui.workers import Failure, Task, in_background, notices
 from phylogui.plot.tree.pages import FITTED, PAGE_MM, PAGES, PIXELS_PER_MM, Page, page_scene, screen_scene, shortcomings
 from phylogui.plot.tree.scene import Scene
 from phylogui.runtime.progress import Progress
@@ -139,7 +139,12 @@ class ExportDialog(QDialog):
         if self._task:
             self._task.stop()
         self.preview.setText("Drawing…")
-        self._task = in_background(self, work, lambda made: self._show(*made))
+        self._task = in_background(self, work, lambda made: self._show(*made), self._refuse)
+
+    def _refuse(self, failure: Failure) -> None:
+        self._task = None
+        self.preview.setText("No preview")
+        self.remarks.setText(failure.message)
 
     def _show(self, scene: Scene, image: QImage) -> None:
         self._task, self._make = None, lambda _: scene

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QSizePolicy, QWidget
 
 from phylogui.data.support import support_kind
 from phylogui.gui.tree.controls import Choice, ColorButton, Number
@@ -111,6 +111,7 @@ class StylePanel(QScrollArea):
         box = self.controls[field] = QCheckBox(text, accessibleName=text)
         box.clicked.connect(lambda checked: self._set(field, checked))
         self._shows[field] = box.setChecked
+        box.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self._form.addRow(box)
 
     def _apply_preset(self) -> None:

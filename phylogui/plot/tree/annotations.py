@@ -8,7 +8,7 @@ import numpy as np
 
 from phylogui.data.support import support_kind
 from phylogui.data.tree import Tree
-from phylogui.plot.colors import category_color, ramp
+from phylogui.plot.colors import GOOD_COLORS, category_color, ramp
 from phylogui.plot.tree.style import TreeStyle
 
 RAMP_STEPS = 24
@@ -52,10 +52,13 @@ def ramp_paint(title: str, values: np.ndarray) -> Paint:
 
 class Annotation:
     """`values` has one for each node, or None. A trait's categories are those of its whole table, so that they keep
-    their colours in a subtree."""
+    their colours in a subtree. Those start at `first_color`."""
 
-    def __init__(self, title: str, values: Sequence[object], table: Sequence[object] | None = None) -> None:
+    def __init__(
+        self, title: str, values: Sequence[object], table: Sequence[object] | None = None, first_color: int = 0
+    ) -> None:
         self.title, self.values, self.is_trait = title, values, table is not None
+        self._first_color = first_color
         self._all = values if table is None else table
 
     @cached_property
@@ -80,7 +83,7 @@ class Annotation:
         ordered = sorted(kinds, key=lambda kind: (0, kind) if isinstance(kind, float) else (1, str(kind)))
         code_of = {kind: code for code, kind in enumerate(ordered)}
         codes = np.array([code_of.get(_hashable(value), -1) for value in self.values])
-        colors = [category_color(code) for code in range(len(ordered))]
+        colors = [category_color(self._first_color + code) for code in range(len(ordered))]
         entries = tuple(
             (colors[code], value_text(ordered[code]), code) for code in np.unique(codes[codes >= 0]).tolist()
         )
@@ -104,13 +107,26 @@ def titles_of(tree: Tree, style: TreeStyle) -> list[str]:
     return list(dict.fromkeys([*style.traits, *own]))
 
 
+def _first_color(style: TreeStyle, title: str) -> int:
+    """Each trait goes on where the one before it stopped, for as long as the good colours last."""
+    first = 0
+    for other, trait in style.traits.items():
+        kinds = set(trait.values())
+        count = 0 if is_measure(list(kinds)) else len(kinds)
+        fits = first + count <= GOOD_COLORS
+        if other == title:
+            return first if fits else 0
+        first += count if fits else 0
+    return 0
+
+
 def annotation(tree: Tree, style: TreeStyle, title: str) -> Annotation | None:
     if (trait := style.traits.get(title)) is not None:
         values = [
             trait.get(label) if is_tip else None
             for label, is_tip in zip(tree.labels, tree.is_tip.tolist(), strict=True)
         ]
-        return Annotation(title, values, list(trait.values()))
+        return Annotation(title, values, list(trait.values()), _first_color(style, title))
     if title in tree.notes:
         return Annotation(title, tree.notes[title].tolist())
     numbers = {support_kind(key).label: values for key, values in tree.support.items()} | {_LENGTH: tree.length}

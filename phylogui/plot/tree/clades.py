@@ -10,9 +10,8 @@ from phylogui.plot.tree.frame import NAME_GAP, Frame
 from phylogui.plot.tree.layout import Layout
 from phylogui.plot.tree.placing import Box, Room, box_beside, written_in
 from phylogui.plot.tree.rows import CLADE_GAP, Circular, RowFrame
-from phylogui.plot.tree.scene import Face, Mark, Shapes, Text
+from phylogui.plot.tree.scene import Face, Lines, Mark, Shapes, Text
 from phylogui.plot.tree.style import Clade, TreeStyle
-from phylogui.plot.tree.unrooted import Unrooted
 
 _SHADE = 0.17
 _BAR = 3.0
@@ -43,9 +42,12 @@ class CladeMarks:
                 yield frame.bands(
                     near, np.array([frame.names_end + 3]), layout.top[[node]], layout.bottom[[node]], color
                 )
-            elif clade.shaded and isinstance(frame, Unrooted):
-                outline = frame.hull(node, 6 * frame.emphasis)
-                yield Shapes(outline, np.array([len(outline)]), color)
+            elif clade.shaded:
+                # Along its branches, since an outline could take in other clades.
+                ends, owners, _ = frame.segments
+                inside = (frame.nodes > node) & (frame.nodes < frame.tree.end[node]) | (frame.nodes == layout.far[node])
+                depth = sum(other < node < frame.tree.end[other] for other in self._clades)
+                yield Lines(ends[inside[owners]], color, 2 * self._style.text_size * frame.emphasis * 0.7**depth)
 
     def triangles(self, frame: Frame, selected: np.ndarray | None) -> Iterator[Shapes]:
         colors = self._style.colors

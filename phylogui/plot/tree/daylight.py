@@ -4,8 +4,9 @@ import numpy as np
 
 from phylogui.data.tree import Tree
 
-_PASSES = 4
-_WORK_PER_PASS = 2_500_000  # each node that is evened out has to look at all the others
+# The share of each turn that a pass makes. Whole turns would let the first clades take all the room.
+_PASSES = 0.15, 0.2, 0.3, 0.4, 0.6, 0.8
+_WORK_PER_PASS = 1_000_000  # each node that is evened out has to look at all the others
 _TURN = 2 * np.pi
 
 
@@ -19,16 +20,16 @@ def spread_out(
     angles = angles.copy()
     points = tree.sum_from_root(lengths * np.exp(1j * angles))
     forks = np.flatnonzero((tree.child_count > 1) & ~np.append(hidden[1:], True))
-    largest = forks[np.argsort(-tree.clade_size[forks], kind="stable")[: _WORK_PER_PASS // _PASSES // tree.node_count]]
-    for _ in range(_PASSES):
+    largest = forks[np.argsort(-tree.clade_size[forks], kind="stable")[: _WORK_PER_PASS // tree.node_count]]
+    for share in _PASSES:
         for node in np.sort(largest).tolist():
-            _even_out(tree, node, points, angles)
+            _even_out(tree, node, points, angles, share)
     turn = _to_landscape(points[tree.tips])
     return points * np.exp(1j * turn), angles + turn
 
 
-def _even_out(tree: Tree, node: int, points: np.ndarray, angles: np.ndarray) -> None:
-    """Turn the subtrees about this node until the gaps between them, as seen from it, are equal."""
+def _even_out(tree: Tree, node: int, points: np.ndarray, angles: np.ndarray, share: float) -> None:
+    """Turn the subtrees about this node towards where the gaps between them, as seen from it, are equal."""
     bearings, children = _bearings(tree, node, points), tree.children(node)
     stop = tree.end[node]
     inside = bearings[node + 1 : stop]
@@ -43,7 +44,7 @@ def _even_out(tree: Tree, node: int, points: np.ndarray, angles: np.ndarray) -> 
     if (gap := (_TURN - widths.sum()) / len(widths)) <= 0:
         return
     wanted = own[0] + before[0] + np.append(0, np.cumsum(widths + gap)[:-1]) - before
-    turns = np.repeat((wanted - own)[-len(children) :], tree.end[children] - children)
+    turns = np.repeat(share * (wanted - own)[-len(children) :], tree.end[children] - children)
     angles[node + 1 : stop] += turns
     points[node + 1 : stop] = points[node] + (points[node + 1 : stop] - points[node]) * np.exp(1j * turns)
 

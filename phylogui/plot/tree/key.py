@@ -39,12 +39,19 @@ class Key:
         self._fixed: list[Mark] = []  # with y counted from the key's top
         self._x, self._y = MARGIN, 4 + size * _LINE * (1.5 if axis else 0.5)
         for legend in legends:
-            self._new_line()
+            self._x += 1.5 * size
+            if legend is legends[0] or self._x + self._length_of(legend) > MARGIN + self._room:
+                self._new_line()
             self._add_legend(legend)
         for line in (line for note in notes if note for line in wrapped(note, size, self._room, self._face)):
             self._new_line()
             self._write(line, style.colors.muted)
         self.height = self._y + size * _LINE / 2 + 8
+
+    def _length_of(self, legend: Legend) -> float:
+        words = [legend.title, *(meaning for _, meaning, _ in legend.entries), *map(number_text, legend.limits or ())]
+        spaces = 2.2 * len(words) + _RAMP_WIDTH * bool(legend.limits)
+        return text_width("".join(words), self._size, self._face) + spaces * self._size
 
     def _new_line(self) -> None:
         self._x, self._y = MARGIN, self._y + self._size * _LINE

@@ -126,13 +126,14 @@ class Layout:
         return self.y[self.leaves]
 
     def level(self, across: float, down: float) -> Level:
-        """For so many pixels to a unit of x and of y. One level serves until the magnification has doubled."""
-        finest = 1 if self.shape != "unrooted" else 40  # rows of two pixels show everything
-        octaves = ceil(log2(across)), min(ceil(log2(down)), finest)
-        if (level := self._levels.get(octaves)) is None:
+        """For so many pixels to a unit of x and of y. One level serves for a step of √2 in magnification."""
+        if self.shape != "unrooted" and down > _MERGED_PIXELS:  # such rows show everything
+            across, down = 1, _MERGED_PIXELS
+        steps = ceil(2 * log2(across)), ceil(2 * log2(down))
+        if (level := self._levels.get(steps)) is None:
             if len(self._levels) >= _LEVELS_KEPT:
                 self._levels.clear()
-            level = self._levels[octaves] = self._level(2.0 ** octaves[0], 2.0 ** octaves[1])
+            level = self._levels[steps] = self._level(2 ** (steps[0] / 2), 2 ** (steps[1] / 2))
         return level
 
     def _level(self, across: float, down: float) -> Level:

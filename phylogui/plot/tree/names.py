@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import chain
-from math import atan2, dist
+from math import atan2, ceil, dist
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +54,7 @@ class Names:
             name = clades[node].name or tree.labels[node]
             texts[place] = f"{name} ({size:,})" if name else f"{first} and {size - 1:,} more"
             self.widths[place] = text_width(texts[place], 1, Face(style.font))
+        self.widest_folded = float(self.widths[self._folded].max(initial=0))
         self._texts, self._has_all = texts, style.show_names
 
     def _text(self, place: int, size: float, room: float, selected: np.ndarray | None) -> Text:
@@ -64,7 +65,7 @@ class Names:
 
     def _named(self, texts: dict[int, Text], leaders: list[list[float]], wanted: int) -> Named:
         whole = sum(text.text == self._texts[place] for place, text in texts.items())
-        lines = Lines(np.reshape(leaders, (-1, 4)), self._style.colors.rule, 0.8)
+        lines = Lines(np.reshape(leaders, (-1, 4)), self._style.colors.ink, 0.8, 0.22)
         by_leaf = {int(self._layout.leaves[place]): text for place, text in texts.items()}
         return Named(by_leaf, [lines], max(wanted - whole, 0) if self._has_all else 0)
 
@@ -106,14 +107,14 @@ class Names:
             first, stop = rows.searchsorted([top, bottom]).tolist()
             wanted += stop - first
             chosen.append(
-                np.arange(first - first % step + step // 2, stop, step)
-                if self._has_all or self._style.label_by
+                np.arange(ceil(first / step) * step, stop, step)
+                if frame.names_tips and (self._has_all or self._style.label_by)
                 else chosen[0]
             )
         places = np.concatenate(chosen)
         if step == 1:
             return np.union1d(places, self._folded), wanted
-        few = np.flatnonzero(selected[self._layout.leaves]) if selected is not None else chosen[0]
+        few = np.flatnonzero(selected[self._layout.leaves]) if selected is not None and frame.names_tips else chosen[0]
         kept: list[int] = []
         for place in (*(few.tolist() if len(few) <= _FEW else ()), *self._folded.tolist()):
             if all(abs(rows[place] - rows[other]) >= step for other in kept):
@@ -131,7 +132,7 @@ class Names:
         for place, (x, y), angle in zip(places, points, frame.angles(leaves).tolist(), strict=True):
             text = self._text(place, size, frame.name_room, selected)
             shape = text_width(text.text, size, text.face), size * LINE
-            near = (box_beside(x, y, angle + turn, NAME_GAP * 0.7 + out * size, 0, *shape) for out, turn in detours)
+            near = (box_beside(x, y, angle + turn, NAME_GAP + out * size, 0, *shape) for out, turn in detours)
             far = _radiating(frame, x, y, *shape) if frame.view.is_page and not is_thinned else ()
             if text.text and (box := room.take_first(chain(near, far))):
                 texts[place] = written_in(box, text)

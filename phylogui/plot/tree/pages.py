@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from phylogui.plot.tree.frame import LINE, MARGIN, NAME_GAP
 from phylogui.plot.tree.scene import Scene
 from phylogui.plot.tree.viewport import Viewport
+from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ _LARGEST_ROUND = 19_000  # pixels: the 200 inches of a PDF
 _SMALLEST_PRINT = 4.0  # points
 # Pages to try until every value has room: the breadth of the branches and the height of a row, in text sizes.
 _ROWS = (36, 1.6), (48, 2.0), (75, 2.6)
+_FURTHER = (160, 3.6), (300, 5.0)  # for an unrooted tree, whose names get in each other's way
 
 
 class Page(NamedTuple):
@@ -50,7 +52,11 @@ def page_scene(picture: "TreePicture", page: Page, progress: Progress) -> Scene:
         if not scene.unnamed and (page.width or not scene.unplaced):
             return scene
         tries.append(scene)
+        if not scene.unnamed and len(tries) >= len(_ROWS):
+            break
         progress.check()
+    if not tries:
+        raise Refusal("The key would leave no room for the tree on this page. Use a larger page, or a smaller font.")
     fewest = min(scene.unnamed for scene in tries)
     if page.width and fewest > 0.1 * len(picture.layout.leaves):  # small print would gain nothing
         return tries[0]
@@ -71,7 +77,7 @@ def _growing(picture: "TreePicture") -> Iterator[Scene]:
     beside = names + needs.columns + sum(needs.clade_names) + 20 * len(needs.clade_names) + MARGIN
     if not picture.style.show_names:
         rows = min(rows, 50)
-    for breadth, row in _ROWS:
+    for breadth, row in _ROWS + _FURTHER * (picture.style.layout == "unrooted"):
         if not picture.style.is_round:
             width = MARGIN + needs.before + max(breadth * size, names, 2 * needs.columns) + beside
             yield _page(picture, max(width, 4 * sum(needs.clade_names)), _height_of_rows(picture, rows, row))
@@ -91,7 +97,7 @@ def _height_of_round(picture: "TreePicture", width: float) -> float:
     """An unrooted tree lies on its long side, and needs less than a square."""
     if picture.style.layout == "circular":
         return width
-    names = 2 * (picture.needs.widest_name + 6) * picture.style.text_size
+    names = (picture.needs.widest_name + 8) * picture.style.text_size
     return min(width, width * float(picture.layout.y.max()) + names)
 
 
@@ -102,7 +108,8 @@ def _on_paper(picture: "TreePicture", page: Page) -> Iterator[Scene]:
             return
         width, height = (side * PIXELS_PER_MM / shrink for side in page)
         if height:
-            height = max(height - picture.key(width, True).height, 1)
+            if (height := height - picture.key(width, True).height) < page.height * PIXELS_PER_MM / shrink / 3:
+                continue
         elif picture.style.is_round:
             height = _height_of_round(picture, width)
         else:

@@ -92,6 +92,7 @@ class TreePicture:
             self._clade_marks.lane_widths,
             min(max(text_width(text, values.size, values.face) for text in texts), 8 * values.size),
             bool(self._time),
+            self._names.widest_folded,
         )
 
     def _explanations(self, broken: list[str]) -> Iterator[str]:
@@ -154,8 +155,9 @@ class TreePicture:
             marks += self._columns.marks(frame)
         marks += self._painting.dots(frame)
         leaders, labels, unplaced, unnamed = self._labels(frame, [*behind, *marks], selected)
-        step = frame.name_step if isinstance(frame, RowFrame) and self.style.show_names else 1
-        missing = "names" if unnamed and not isinstance(frame, RowFrame) else "values" if unplaced else ""
+        has_every_row = isinstance(frame, RowFrame) and frame.names_tips
+        step = frame.name_step if isinstance(frame, RowFrame) and has_every_row and self.style.show_names else 1
+        missing = "names" if unnamed and not has_every_row else "values" if unplaced else ""
         hint = f"1 name in {step:,}: zoom in" if step > 1 else f"Zoom in for all {missing}" if missing else ""
         everything = [*behind, *leaders, *marks, *labels, *key.marks(frame, hint if hints else "")]
         return Scene(view.width, view.height + key.height, self.style.colors.paper, everything, unplaced, unnamed)
@@ -219,7 +221,8 @@ class TreePicture:
             1,
             aligned=True,
             before=-MARGIN / 2,
-            has_axis=bool(self.needs.columns or self._time),
+            columns=min(self.needs.columns, 1),
+            has_axis=bool(self._time),
         )
         frame = _FRAMES[self.style.layout](self.layout, Viewport(width, height, is_page=True), needs)
         colors = self.style.colors

@@ -6,7 +6,7 @@ columns, the names of the tips, and the names of clades.
 
 from abc import abstractmethod
 from functools import cached_property
-from math import pi
+from math import ceil, pi
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from phylogui.plot.tree.viewport import Viewport
 TALLEST_ROW = 2.7  # in text sizes: a small tree is not stretched further, unless the user zooms in
 CLADE_GAP = 9.0  # from a clade's bar to its name, and to what comes before
 _STUB = 8.0
+_SPARSEST_RING = 4  # one name in so many
 _LEAST_SHARE = 0.4  # of the width that the branches keep, however long the names are
 
 
@@ -25,6 +26,7 @@ class RowFrame(Frame):
     """`column_scale` stretches the trait columns. `clade_lanes` are the widths kept for clades' names."""
 
     column_scale = 1.0
+    names_tips = True
     clade_lanes: list[float]
     names_end: float
 
@@ -52,8 +54,10 @@ class RowFrame(Frame):
 
     @property
     def name_step(self) -> int:
-        """Only every so many rows have a name when they are too low for all."""
-        return int(np.ceil(self.name_size * LINE / self.row_height - 1e-6))
+        """Only every so many rows have a name when they are too low for all. Large steps are powers of two, so
+        that the same names stay while the user zooms."""
+        least = max(ceil(self.name_size * LINE / self.row_height - 1e-6), 1)
+        return least if least <= 4 else 1 << (least - 1).bit_length()
 
     def points(self, nodes: np.ndarray) -> np.ndarray:
         return self.project(self.layout.x[nodes] * self.breadth, self.layout.y[nodes])
@@ -141,21 +145,28 @@ class Circular(RowFrame):
 
     def __init__(self, layout: Layout, view: Viewport, needs: Needs) -> None:
         super().__init__(layout, view, needs)
-        self.gap = pi / 9 if needs.columns or needs.has_axis else pi / 60
+        self.gap = pi / 7 if needs.columns else pi / 10 if needs.has_axis else pi / 60
         self._per_row = (2 * pi - self.gap) / layout.rows
         sheet = np.array([view.width * view.zoom_x, view.height * view.zoom_y])
         self.clade_lanes = [(needs.text_size + 2 * CLADE_GAP) * self.emphasis for _ in needs.clade_names]
         self.names_end = radius = max(sheet.min() / 2 - MARGIN / 2 - sum(self.clade_lanes), 20)
-        self.column_scale = min(self.emphasis, 0.3 * radius / max(needs.columns, 1))
-        self.name_size = needs.text_size
-        while True:  # smaller names leave a wider circle, which has room for more of them
-            self.name_room = min(needs.widest_name * self.name_size, 0.45 * radius)
-            self.row_height = (radius - self.name_room) * self._per_row
-            if self.name_size <= SMALLEST_NAME or (self.name_step == 1 and self.name_room < 0.45 * radius):
-                break
-            self.name_size = max(self.name_size - 1, SMALLEST_NAME)
+        self.column_scale = min(self.emphasis, 0.25 * radius / max(needs.columns, 1))
+        self._fit_names(radius)
         self.breadth = max(radius - self.name_room - NAME_GAP - needs.columns * self.column_scale, 1)
         self.origin, self.scale = sheet / 2 - (view.left, view.top), np.full(2, self.breadth)
+
+    def _fit_names(self, radius: float) -> None:
+        """Smaller names leave a wider circle, with room for more of them. A mere sample is not worth its room."""
+        self.name_size, most = self.needs.text_size, 0.45 * radius
+        while True:
+            self.name_room = min(self.needs.widest_name * self.name_size, most)
+            self.row_height = (radius - self.name_room) * self._per_row
+            if self.name_size <= SMALLEST_NAME or (self.name_step == 1 and self.name_room < most):
+                break
+            self.name_size = max(self.name_size - 1, SMALLEST_NAME)
+        self.names_tips = self.name_step <= _SPARSEST_RING
+        if not self.names_tips:
+            self.name_room = min(self.needs.widest_folded * self.name_size, 0.6 * most)
 
     def project(self, along: np.ndarray, rows: np.ndarray) -> np.ndarray:
         angles = self.row_angles(rows)
@@ -167,6 +178,10 @@ class Circular(RowFrame):
 
     def row_angles(self, rows: np.ndarray) -> np.ndarray:
         return rows * self._per_row - pi / 2
+
+    @property
+    def _down(self) -> float:
+        return min(self.breadth, self._radii[1]) * self._per_row
 
     def widths(self, nodes: np.ndarray) -> np.ndarray:
         return self.layout.extent[nodes] * self._per_row * self.layout.x[nodes] * self.breadth

@@ -63,15 +63,12 @@ class Unrooted(Frame):
     def angles(self, nodes: np.ndarray) -> np.ndarray:
         return self.layout.angle[nodes]
 
-    def hull(self, node: int, padding: float) -> np.ndarray:
-        """An outline around a clade."""
+    def triangle(self, node: int, color: str, outline: str) -> Shapes:
+        """The clade's outline."""
         members = np.arange(node, self.tree.end[node], 1 + self.tree.clade_size[node] // 2000)
         points = self.points(np.append(members, self.layout.far[node])) @ [1, 1j]
-        outline = points[(points[:, None] * _COMPASS.conj()).real.argmax(axis=0)] + padding * _COMPASS
-        return np.column_stack([outline.real, outline.imag])
-
-    def triangle(self, node: int, color: str, outline: str) -> Shapes:
-        return Shapes(self.hull(node, 1), np.array([len(_COMPASS)]), color, outline)
+        outermost = points[(points[:, None] * _COMPASS.conj()).real.argmax(axis=0)] + _COMPASS
+        return Shapes(np.column_stack([outermost.real, outermost.imag]), np.array([len(_COMPASS)]), color, outline)
 
     def _sees(self, low: np.ndarray, high: np.ndarray) -> np.ndarray:
         left, top = (-MARGIN - self.origin) / self.breadth

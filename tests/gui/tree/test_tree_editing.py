@@ -1,0 +1,141 @@
+"""Edits, styles and exports, in the whole window."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QInputDialog
+
+from phylogui.analysis.project.model import LoadedTrees, Outcome
+from phylogui.formats.files import read_trees
+from phylogui.formats.newick import to_newick
+from phylogui.gui.tree.find import found_in
+from tests.plot.tree.figures import texts
+from tests.samples import random_tree
+
+NEWICK = "(((a:1,b:1)90:1,c:1)40:1,(d:1,'<b>x</b>':2)70:1,e:9);"
+
+
+@pytest.fixture
+def opened(user, tmp_path):
+    def open_tree(text=NEWICK):
+        (tmp_path / "t.nwk").write_text(text)
+        user.window.files.open([tmp_path / "t.nwk"])
+        user.wait()
+        user.window.workspace.tree_view.canvas.viewport().repaint()
+        user.wait()
+        return user.window.workspace.tree_view
+
+    return open_tree
+
+
+def written(view):
+    return [text.text for text in texts(view.canvas.picture.scene(view.canvas.view))]
+
+
+def test_every_edit_is_undone_exactly(user, opened, monkeypatch):
+    view, document = opened(), user.window.document
+    monkeypatch.setattr(QInputDialog, "getDouble", lambda *_: (50, True))
+    states = [(view.tree, view.style_shown)]
+    for taxa, name in [
+        ("ab", "rotate"),
+        ("", "weak"),
+        ("ab", "collapse"),
+        ("e", "root"),
+        ("c", "prune"),
+        ("", "ladderize"),
+        ("", "expand"),
+        ("ab", "extract"),
+    ]:
+        user.window.selection.set_taxa(taxa)
+        view.editing.actions[name].trigger()
+        assert (view.tree, view.style_shown) != states[-1], name
+        states.append((view.tree, view.style_shown))
+    assert to_newick(states[2][0]).replace(".0", "") == "((b:1,a:1)90:2,c:2,(d:1,'<b>x</b>':2)70:1,e:9);"
+    assert view.tree.tip_names == ("b", "a")
+    assert user.listed == ["t", "t, subtree"]
+    for state in reversed(states[:-1]):
+        document.undo_stack.undo()
+        assert (view.tree, view.style_shown) == state
+    assert not user.window.problems.isVisible()
+
+
+def test_an_edit_that_needs_a_selection_says_so(user, opened):
+    opened().editing.actions["collapse"].trigger()
+    assert "No clade is selected" in user.window.log.toPlainText()
+
+
+def test_pruning_a_result_leaves_its_own_tree_whole(with_toy):
+    user, document = with_toy, with_toy.window.document
+    user.build("UPGMA")
+    user.wait()
+    user.window.selection.set_taxa(document.data.names[:1])
+    user.window.workspace.tree_view.editing.actions["prune"].trigger()
+    assert len(document.project.of_kind(Outcome)[0].tree.tips) == 5
+    assert isinstance(document.current, LoadedTrees)
+    assert len(user.window.workspace.tree_view.tree.tips) == 4
+
+
+def test_new_names_are_shown_found_and_exported(user, opened, tmp_path):
+    view = opened()
+    view.editing.actions["rename"].trigger()
+    dialog = QApplication.activeModalWidget()
+    user.type_into(dialog.old, "e")
+    user.type_into(dialog.new, "Eve")
+    user.click("Rename", dialog)
+    assert {"Eve", "<b>x</b>"} <= set(written(view))
+    view.find_action.trigger()
+    user.type_into(view.find_bar.field, "EV")
+    user.wait()
+    assert user.window.selection.taxa == {"e"}
+    with user.answering("Save…", tmp_path / "out.nwk"):
+        user.click("Export")
+    user.wait()
+    (tree,) = read_trees(tmp_path / "out.nwk")
+    assert tree.tip_names[-1] == "Eve"
+    assert np.array_equal(tree.length, view.tree.length, equal_nan=True)
+
+
+@pytest.mark.parametrize(("text", "rows"), [("o s", [0]), ("*20??", [1]), ("[hp]*", [0, 1]), ("[x", [2]), ("", [])])
+def test_patterns(text, rows):
+    assert found_in(["Homo_sapiens", "Pan_2019", "a[x"], text) == rows
+
+
+def test_the_panel_changes_the_style_and_follows_undo(user, opened):
+    view = opened()
+    panel = view.style_panel
+    user.choose(panel.preset, "Slide")
+    assert (view.style_shown.font_size, panel.controls["support"].currentText()) == (16, "Dots")
+    panel.controls["least_support"].setValue(80)
+    assert user.window.document.current.style["tree"]["least_support"] == 80
+    for _ in range(2):
+        user.window.document.undo_stack.undo()
+    assert (panel.preset.currentText(), panel.controls["least_support"].value(), view.look()) == ("Screen", 0, {})
+
+
+def test_the_figure_goes_to_the_clipboard(user, opened):
+    view = opened()
+    view.canvas.setFocus()
+    user.press("Ctrl+C")
+    user.wait()
+    offer = QApplication.clipboard().mimeData()
+    assert offer.imageData().width() > 1000
+    assert b">&lt;b&gt;x&lt;/b&gt;</text>" in offer.data("image/svg+xml").data()
+    QApplication.clipboard().clear()
+
+
+@pytest.mark.parametrize("layout", ["Rectangular", "Circular", "Unrooted"])
+def test_a_large_tree_is_restyled_in_a_worker_and_has_an_overview(user, opened, layout):
+    view = opened(to_newick(random_tree(3000)))
+    canvas, before = view.canvas, view.canvas.picture
+    view.set_look({"layout": layout.lower(), "italic": True})
+    assert canvas.picture is before
+    user.wait()
+    assert canvas.picture.style.italic
+    canvas.zoom(1, 10)
+    canvas.viewport().repaint()
+    top = canvas.view.top
+    QTest.mouseClick(canvas.overview, Qt.MouseButton.LeftButton, pos=QPoint(40, canvas.overview.height() * 3 // 4))
+    assert canvas.overview.isVisible()
+    assert canvas.view.top > top + canvas.view.height
+    assert not user.window.selection.taxa
