@@ -31,6 +31,14 @@ class Placement:
         lengths[self.node_of_port[~self.held]] = topology.length[~self.held]
         return replace(self.tree, length=lengths)
 
+    def without_floor(self, topology: Topology, shortest: float) -> Topology:
+        """With 0 for inner branches that ended at the shortest length allowed.
+
+        That length costs every constant column the same trifle, which a test would find highly significant.
+        """
+        is_empty = ~self.tree.is_tip[self.node_of_port] & (topology.length <= 1.01 * shortest)
+        return Topology(topology.back, np.where(is_empty, 0, topology.length))
+
     def engine_nodes(self) -> np.ndarray:
         """The topology's node for each of the tree's. There, a node's number is below its parent's."""
         nodes, ports = np.full(self.tree.node_count, len(self.back) // 3 - 1), np.flatnonzero(~self.held)

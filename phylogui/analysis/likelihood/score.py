@@ -59,6 +59,7 @@ def _compare(setup: Setup, first: Fit, placements: Sequence[Placement], progress
     def fit_one(placement: Placement) -> tuple[Fit, np.ndarray]:
         progress.check()
         fit = refitted(first._replace(tree=placement.topology(first.problem.shortest)), placement.held, progress)
+        fit = fit._replace(tree=placement.without_floor(fit.tree, first.problem.shortest))
         return fit, site_values(fit.problem, fit.tree).log_likelihoods
 
     settings, fits, rows = setup.settings, [], []
