@@ -105,7 +105,7 @@ def run_batch(paths: Sequence[Path], settings: Settings, progress: Progress) -> 
         parts = (progress.part(number / count, (number + 1) / count) for number in range(count))
         analysed: Iterator[Item] = map(partial(_analysed, settings), parts, read)
     else:
-        ahead = _FILES_AHEAD * width if width > 1 else 1
+        ahead = 0 if progress.cluster or width == 1 else _FILES_AHEAD * width
         analysed = each(partial(_analysed, settings, progress.silent()), read, ahead, spread=progress)
     done = 0
     for done, item in enumerate(analysed, 1):

@@ -104,7 +104,7 @@ class Analyses(QObject):
         task.logged.connect(notices.said)
         task.improved.connect(self._improve)
         for ending in (task.succeeded, task.failed):
-            ending.connect(lambda _: outcomes and self._keep(entry, outcomes.pop()))
+            ending.connect(lambda _: self._keep(entry, outcomes.pop()) if outcomes else None)
         task.failed.connect(lambda failure: self._report(entry, failure))
         task.ended.connect(lambda: self._end(entry))
         notices.said.emit(f"Started: {entry.name}")

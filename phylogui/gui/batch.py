@@ -23,15 +23,16 @@ from phylogui.gui.selection import Selection
 from phylogui.gui.widgets.files import ask_folder, export
 from phylogui.gui.widgets.notice import Notice
 from phylogui.gui.widgets.table import Table
-from phylogui.gui.widgets.text import button, counted, label
+from phylogui.gui.widgets.text import button, counted, label, set_role
 from phylogui.gui.workers import Failure, Task, in_background, notices
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.parallel import on_cluster
 from phylogui.runtime.progress import Progress
 
-_FORMATS = {"Log likelihood": ",.2f", "Parsimony length": ",", "Mean support": ".0f", "Seconds": ",.1f"}
+_HEADINGS = {"log_likelihood": "lnL", "parsimony_length": "Steps", "tree_length": "Length", "mean_support": "Support"}
+_FORMATS = {"lnL": ",.2f", "Steps": ",", "Length": ",.3f", "Support": ".1f", "Seconds": ",.1f"}
 _REFRESH_MILLISECONDS = 700
-_HINT = "Each result joins the project. Double-click a row to see it."
+_HINT = "Each result joins the project. Click a row for its notes, or double-click to see it."
 
 
 class BatchDialog(QDialog):
@@ -125,12 +126,14 @@ class BatchDialog(QDialog):
         self._trees: list[Tree] = []
         self._rows = [Item(path).row() | {"status": "waiting" if self._task else None} for path in self._paths]
         self.status.clear()
+        self.table.caption.setText(_HINT)
         self._update()
 
     def _update(self) -> None:
         table = table_of(self._rows)
-        self.table.update_columns({key.replace("_", " ").capitalize(): cells for key, cells in table.items()})
+        self.table.update_columns({_HEADINGS.get(key, key.capitalize()): cells for key, cells in table.items()})
         is_running = bool(self._task)
+        self.table.setEnabled(bool(self._paths))
         self.panel.setVisible(bool(self._paths))
         self.panel.setDisabled(is_running)
         self._chooser.setDisabled(is_running)
@@ -138,6 +141,7 @@ class BatchDialog(QDialog):
         self._runner.setHidden(is_running)
         self._stopper.setVisible(is_running)
         self.bar.setVisible(is_running)
+        set_role(self._chooser, "" if self._paths else "primary")
         self._exporter.setEnabled(bool(self._trees))
 
     def _start(self, settings: Settings) -> None:
@@ -191,7 +195,8 @@ class BatchDialog(QDialog):
         self._arrived.extend(map(Item, self._paths[len(self._items) + len(self._arrived) :]))
         self._take_arrived()
         self._update()
-        self.status.setText(f"Files: {tally(self._items)}.")
+        noted = sum(bool(row["notes"]) for row in self._rows if row["status"] != "failed")
+        self.status.setText(f"Files: {tally(self._items)}." + f" Results with notes to read: {noted:,}." * bool(noted))
         notices.said.emit(f"The batch has ended. {self.status.text()}")
         self._items.clear()  # the project holds their data, for as long as the user wants it
 

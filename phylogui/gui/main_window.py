@@ -1,6 +1,8 @@
 """The main window, which only puts the parts together."""
 
+from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QChildEvent, QSize, Qt, QTimer
@@ -80,7 +82,9 @@ class MainWindow(QMainWindow):
     def batch(self) -> "BatchDialog":
         from phylogui.gui.batch import BatchDialog
 
-        return BatchDialog(self, self.document, self.analyses, self.jobs, self._warmup)
+        dialog = BatchDialog(self, self.document, self.analyses, self.jobs, self._warmup)
+        dialog.panel.lesson_wanted.connect(self.lessons.open)
+        return dialog
 
     def appear(self) -> None:
         """Fill a small screen, until the user has chosen a size."""
@@ -165,6 +169,13 @@ class MainWindow(QMainWindow):
             self._style_dock: _Area.RightDockWidgetArea,
         }
 
+    def _take_table(self, path: Path, failure: Failure) -> None:
+        if self._is_working and self.workspace.tree_view.tree:
+            self.workspace.tree_view.style_panel.traits.load(path, failure)
+        else:
+            advice = " If it is a table of traits, open its tree first."
+            notices.failed.emit(replace(failure, message=failure.message + advice))
+
     def _connect(self) -> None:
         self.start_page.browse_wanted.connect(self.files.browse)
         self.start_page.paste_wanted.connect(self.files.paste)
@@ -173,6 +184,7 @@ class MainWindow(QMainWindow):
         self.panel.lesson_wanted.connect(self.lessons.open)
         self.panel.run_wanted.connect(self._run)
         self.document.edited.connect(self.problems.hide)
+        self.files.table_offered.connect(self._take_table)
         self.files.began.connect(self.problems.hide)
         self.document.changed.connect(self._follow_document)
         self.document.edited.connect(notices.said)

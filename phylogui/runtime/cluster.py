@@ -4,6 +4,7 @@ Whatever talks to the scheduler runs on the client's own event loop, so that no 
 """
 
 import asyncio
+import logging
 import math
 import pickle
 import time
@@ -18,16 +19,20 @@ from uuid import uuid4
 import cloudpickle
 import dask
 import distributed
+from distributed.comm import CommClosedError
 
+from phylogui import __version__
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
-from phylogui.runtime.remote import Parcel
+from phylogui.runtime.remote import Parcel, stop_job
 
+_CLIENT_LOG = logging.getLogger("distributed.client")
 _CONNECT_SECONDS = 5
 _POLL_SECONDS = 0.05
 _CENSUS_SECONDS = 1.0
 _GRACE_SECONDS = 1.0  # after Stop, for the workers to hand in what they have
-_PIECES_PER_THREAD = 3
+_UNDER_WAY_PER_THREAD = 3
+_HELD_PER_THREAD = 32  # with the outcomes that wait for an earlier one
 
 
 class _Sent(NamedTuple):
@@ -40,13 +45,14 @@ class Cluster:
 
     def __init__(self, address: str, progress: Progress) -> None:
         self.failure = ""
-        self._address, self._progress = address, progress
+        self._loss = f"The connection to the scheduler at {address} was lost. Check that it is running."
+        self._progress, self._job, self._stop_is_sent = progress, uuid4().hex, False
         self._client = _connected(address)
-        self._stop = distributed.Event(f"phylogui-stop-{uuid4().hex}", self._client)
-        self._stop_is_sent = False
-        self._clock_offset = self._client.run_on_scheduler(time.time) - time.monotonic()
+        asked = time.monotonic()  # before the answer, so that a deadline comes no sooner there than here
+        self._clock_offset = self._client.run_on_scheduler(time.time) - asked
         self._threads: dict[str, int] = self._client.nthreads()
         self._load: Counter[str | None] = Counter()
+        _CLIENT_LOG.addFilter(self._is_news)
         self._work: Callable[[Any], Any] | None = None
         self._census = self._start(self._count_workers())
         progress.log(f"Connected to {address}. Workers: {len(self._threads):,}, threads: {self.width:,}.")
@@ -59,17 +65,23 @@ class Cluster:
         self._census.cancel()
         with suppress(OSError):  # a scheduler that is gone takes no leave
             self._client.close(timeout=2)
+        _CLIENT_LOG.removeFilter(self._is_news)
+
+    def _is_news(self, record: logging.LogRecord) -> bool:
+        """Dask logs tracebacks about a lost scheduler, which `failure` tells in one sentence."""
+        return self._client.status == "running"
 
     def each(self, work: Callable[[Any], Any], pieces: Iterable[Any], ahead: int, progress: Progress) -> Iterator[Any]:
         waiting: deque[_Sent] = deque()
         patience = _Patience(progress)
         try:
             for piece in pieces:
-                waiting.append(_Sent(piece, None if progress.stopping else self._send(work, piece)))
-                while len(waiting) >= (ahead or _PIECES_PER_THREAD * max(self.width, 1)):
-                    yield self._take(work, waiting.popleft(), patience)
-            while waiting:
-                yield self._take(work, waiting.popleft(), patience)
+                is_over = self._has_failed() or progress.stopping
+                waiting.append(_Sent(piece, None if is_over else self._send(work, piece)))
+                while len(waiting) >= max(ahead, 1) and self._wait(waiting, patience, for_room=not ahead):
+                    yield self._outcome(work, waiting.popleft())
+            while waiting and self._wait(waiting, patience, for_room=False):
+                yield self._outcome(work, waiting.popleft())
         finally:
             for _, outcome in waiting:
                 if outcome:
@@ -77,44 +89,48 @@ class Cluster:
 
     def _send(self, work: Callable[[Any], Any], piece: Any) -> futures.Future[bytes]:
         if work is not self._work:
-            packed = pickle.dumps(Parcel(work, self._stop.name, self._clock_offset))
+            packed = pickle.dumps(Parcel(work, self._job, self._clock_offset))
             # A task, since the scheduler can repeat one. Scattered data would be lost with the worker that has it.
             with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"}):
                 self._work, self._parcel = work, self._client.submit(pickle.loads, packed, key=_key("work"))
         return self._start(self._compute(self._parcel, cloudpickle.dumps(piece)))
 
-    def _take(self, work: Callable[[Any], Any], sent: _Sent, patience: "_Patience") -> Any:
-        """A piece that a stop has overtaken is done here, where it ends at once, as it would on a thread."""
-        piece, outcome = sent
-        try:
-            if outcome and self._arrives(outcome, patience):
-                return pickle.loads(outcome.result())
-        except (futures.CancelledError, OSError) as error:
-            self._lose_scheduler(error)
-        except distributed.KilledWorker:
-            self._fail("Several workers in a row died on the same piece. Give them more memory.")
-        except ImportError as error:
-            raise Refusal(f"A worker cannot run PhyloGUI: {error}. Install it on every worker.") from None
-        finally:
-            if outcome:
-                outcome.cancel()
-        return work(piece)
-
-    def _arrives(self, outcome: futures.Future[bytes], patience: "_Patience") -> bool:
-        while not outcome.done():
-            if self._client.status != "running":
-                self._lose_scheduler()
-            if self.failure or patience.has_run_out(bool(self._threads)):
-                return False
+    def _wait(self, waiting: deque[_Sent], patience: "_Patience", for_room: bool) -> bool:
+        """True once the first piece has come back or is given up. With `for_room`, False if the workers need more
+        before that, so that one slow piece does not leave them idle."""
+        first = waiting[0].outcome
+        while first and not first.done() and not self._has_failed() and not patience.has_run_out(bool(self._threads)):
             if self._progress.stop.is_set() and not self._stop_is_sent:
                 self._stop_is_sent = True
                 self._start(self._send_stop())
-            futures.wait([outcome], _POLL_SECONDS)
+            under_way = {first, *(sent.outcome for sent in waiting if sent.outcome and not sent.outcome.done())}
+            width = max(self.width, 1)
+            if for_room and len(under_way) < _UNDER_WAY_PER_THREAD * width and len(waiting) < _HELD_PER_THREAD * width:
+                return False
+            futures.wait(under_way, _POLL_SECONDS, futures.FIRST_COMPLETED)
         return True
 
-    def _lose_scheduler(self, error: BaseException | None = None) -> None:
-        reason = f" ({error})" if isinstance(error, OSError) else ""
-        self._fail(f"The connection to the scheduler at {self._address} was lost{reason}. Check that it is running.")
+    def _outcome(self, work: Callable[[Any], Any], sent: _Sent) -> Any:
+        """A piece that a stop has overtaken is done here, where it ends at once, as it would on a thread."""
+        piece, outcome = sent
+        try:
+            if outcome and (outcome.done() or not outcome.cancel()):
+                return pickle.loads(outcome.result())
+        except (futures.CancelledError, CommClosedError):
+            self._fail(self._loss)
+        except distributed.KilledWorker:
+            self._fail("Several workers in a row died on the same piece. Give them more memory.")
+        except ImportError as error:
+            self._fail(f"A worker cannot run PhyloGUI: {error}. Install version {__version__} on every worker.")
+        except Exception:
+            if not self._has_failed():
+                raise
+        return work(piece)
+
+    def _has_failed(self) -> bool:
+        if self._client.status != "running":
+            self._fail(self._loss)
+        return bool(self.failure)
 
     def _fail(self, message: str) -> None:
         if not self.failure:
@@ -145,7 +161,7 @@ class Cluster:
             self._threads = await self._client.nthreads()
 
     async def _send_stop(self) -> None:
-        await self._stop.set()
+        await self._client.run(stop_job, self._job, on_error="ignore")
 
 
 class _Patience:
@@ -165,7 +181,9 @@ class _Patience:
 def _connected(address: str) -> distributed.Client:
     try:
         return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="phylogui")
-    except (ValueError, TypeError) as error:
+    except TypeError as error:
+        raise Refusal(f"{address} needs a certificate: {error}. Name yours in Dask's configuration.") from None
+    except ValueError as error:
         raise Refusal(f"The scheduler's address '{address}' cannot be used: {error}. Write tcp://HOST:PORT.") from None
     except (OSError, RuntimeError) as error:
         raise Refusal(

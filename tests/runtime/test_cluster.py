@@ -151,6 +151,17 @@ def test_work_is_sent_once_and_both_workers_share_the_pieces(cluster):
     assert Counted.sent == 1
 
 
+def test_a_slow_piece_does_not_hold_up_the_others(cluster, tmp_path):
+    def work(number):
+        (tmp_path / str(number)).touch()
+        while number == 0 and not (tmp_path / "30").exists():
+            time.sleep(0.01)
+        return number
+
+    with on_cluster(cluster.address, Progress()) as progress:
+        assert list(each(work, range(40), spread=progress)) == list(range(40))
+
+
 def test_stop_reaches_the_pieces_under_way(cluster, tmp_path):
     def press_stop():
         wait_until(lambda: len(list(tmp_path.glob("began*"))) == 2)
@@ -189,6 +200,12 @@ def test_a_refusal_comes_back_from_a_worker(cluster):
         list(each(work, range(3), spread=progress))
 
 
+def test_a_worker_of_another_version_is_refused(cluster, command, file, monkeypatch):
+    monkeypatch.setattr("phylogui.runtime.remote.__version__", "0.0")
+    message = command("tree", file, "--method", "parsimony", "--scheduler", cluster.address, refused=True)
+    assert f"it has version {phylogui.__version__}" in message
+
+
 def test_a_lost_scheduler_is_refused_and_the_finished_replicates_are_written(tmp_path, file, capsys, monkeypatch):
     with started(tmp_path) as cluster:
         listener = At("Bootstrap replicate 5 ", partial(kill, cluster.scheduler))
@@ -199,6 +216,33 @@ def test_a_lost_scheduler_is_refused_and_the_finished_replicates_are_written(tmp
     assert "was lost" in err and "What had finished is kept" in err and "Traceback" not in err
     assert json.loads(out)["stopped_early"] and 5 <= json.loads(out)["replicates"] < 5000
     assert read_trees(tmp_path / "tree.nwk")[0].support
+
+
+def test_a_batch_keeps_its_finished_files_when_the_scheduler_shuts_down(tmp_path, monkeypatch):
+    def shut_down():
+        cluster.scheduler.terminate()
+        cluster.scheduler.wait()
+
+    for number in range(300):
+        write_file(tmp_path / f"{number}.fasta", Contents(ALIGNMENT))
+    monkeypatch.setattr("phylogui.cli.output.Listener", lambda: At("3 of", shut_down))
+    with started(tmp_path) as cluster, pytest.raises(phylogui.ClusterLost, match="was lost") as caught:
+        phylogui.batch(tmp_path.glob("*.fasta"), "nj", scheduler=cluster.fill(1).address)
+    statuses = [item.status for item in caught.value.kept]
+    assert (len(statuses), statuses[:3], statuses[-1]) == (300, ["done"] * 3, "not run")
+
+
+def test_a_piece_that_kills_its_workers_is_refused(tmp_path, monkeypatch):
+    def work(progress, number):
+        return None if progress.stopping else os._exit(1)
+
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    with (
+        started(tmp_path) as cluster,
+        pytest.raises(Refusal, match="died on the same piece"),
+        on_cluster(cluster.fill(1).address, Progress()) as progress,
+    ):
+        assert list(each(partial(work, progress), range(2), spread=progress)) == [None, None]
 
 
 def test_without_workers_stop_and_the_time_limit_still_answer(tmp_path):

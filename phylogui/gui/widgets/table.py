@@ -137,6 +137,9 @@ class Table(QWidget):
         elif columns:
             model.columns = list(columns.values())
             model.dataChanged.emit(model.index(0, 0), model.index(model.rowCount() - 1, model.columnCount() - 1))
+            for column in range(len(columns)):
+                needed = min(self.view.sizeHintForColumn(column) + 8, _WIDEST_COLUMN)
+                self.view.setColumnWidth(column, max(self.view.columnWidth(column), needed))
 
     def selected_rows(self) -> list[int]:
         spans = self.view.selectionModel().selection().toList()
