@@ -9,11 +9,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from phylogui.gui import theme
 from phylogui.gui.main_window import MainWindow
 from phylogui.gui.workers import Failure, Task, end_all_tasks, notices
+
+
+class Application(QApplication):
+    file_handed_over = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):  # how macOS passes on a file that was double-clicked
+            self.file_handed_over.emit(Path(event.file()))
+        return super().event(event)
 
 
 def open_window(files: Sequence[str | Path] = ()) -> int:
@@ -22,8 +33,9 @@ def open_window(files: Sequence[str | Path] = ()) -> int:
         # Qt would abort, with advice about its plugins.
         print("phylogui: There is no screen for the window. For the commands, see phylogui --help.", file=sys.stderr)
         return 2
-    application = QApplication(["phylogui"])
+    application = Application(["phylogui"])
     application.setApplicationName("PhyloGUI")
+    application.setDesktopFileName("phylogui")
     sys.excepthook = _report
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would keep Ctrl+C from Python
     theme.apply_theme(theme.chosen_theme())
@@ -32,6 +44,7 @@ def open_window(files: Sequence[str | Path] = ()) -> int:
     window.appear()
     window.saving.offer_abandoned_work()
     window.files.open(files)
+    application.file_handed_over.connect(lambda path: window.files.open([path]))
     Task(lambda progress: importlib.import_module("matplotlib.figure")).begin()  # while the user picks a file
     if not os.environ.get("PHYLOGUI_NO_WARMUP"):
         window.warm_up()

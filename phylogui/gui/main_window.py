@@ -28,6 +28,7 @@ from phylogui.gui.selection import Selection
 from phylogui.gui.start_page import StartPage, application_icon
 from phylogui.gui.status_bar import StatusBar
 from phylogui.gui.widgets.layout import Dock, stacked
+from phylogui.gui.widgets.text import set_role
 from phylogui.gui.workers import Failure, Task, end_all_tasks, notices
 
 if TYPE_CHECKING:
@@ -125,6 +126,8 @@ class MainWindow(QMainWindow):
     def childEvent(self, event: QChildEvent) -> None:
         if event.polished() and isinstance(bar := event.child(), QTabBar):  # Qt makes one for docks that share a place
             bar.setAccessibleName("Panels")
+            bar.setDrawBase(False)
+            set_role(bar, "views")
         super().childEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:

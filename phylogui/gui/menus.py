@@ -51,7 +51,7 @@ class Menus:
         self._add(lessons, *(Command(each.heading, partial(window.lessons.open, each.name)) for each in LESSONS))
         self._add(
             self._help,
-            Command("&Quick Guide", lambda: help.show_guide(window), Key.HelpContents),
+            Command("&Manual", lambda: help.show_manual(window), Key.HelpContents),
             Command("&About PhyloGUI", lambda: help.show_about(window)),
         )
         listed = "Rename", "Use These Settings Again", "Resume", "Remove from Project"

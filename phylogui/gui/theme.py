@@ -45,7 +45,7 @@ QLabel[role="heading"] { font-weight: 600; }
 QFrame[role="notice"] { background: $warning; border-bottom: 1px solid $line; }
 QFrame[role="strip"] { background: $window; border-bottom: 1px solid $line; }
 QFrame[role="foot"] { border-top: 1px solid $line; }
-QTabBar[role="views"]::tab { color: $muted; border-bottom: 2px solid transparent; padding: 7px 7px 5px; }
+QTabBar[role="views"]::tab { color: $muted; border-bottom: 2px solid transparent; padding: 7px 5px 5px; }
 QTabBar[role="views"]::tab:selected { color: $text; border-bottom-color: $accent; }
 QTabBar[role="views"]::tab:hover, QTabBar[role="views"]::tab:selected:focus { color: $text; background: $base; }
 QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked, QListView::indicator:unchecked {

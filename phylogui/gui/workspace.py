@@ -71,7 +71,7 @@ class Workspace(QWidget):
         self.splitter = QSplitter(childrenCollapsible=False)
         self.splitter.addWidget(self.tree_pane)
         self.splitter.addWidget(self.tabs)
-        self.splitter.setSizes([4500, 5500])
+        self.splitter.setSizes([4200, 5800])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(stacked(self.notice, self.splitter))
