@@ -27,7 +27,13 @@ from phylogui.plot.tree.style import Decoration, TreeStyle, style_from
 from phylogui.runtime.progress import Progress
 
 MOST_TIPS, MOST_ROWS, _MOST_MATRIX_TAXA = 5000, 200, 30
-_TABLES = {"tests": "Tree tests", "table": "Models", "parameters": "Parameters", "groups": "Groups"}
+_TABLES = {
+    "tests": "Tree tests",
+    "table": "Models",
+    "parameters": "Parameters",
+    "groups": "Groups",
+    "accuracy": "Accuracy",
+}
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">

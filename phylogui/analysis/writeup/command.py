@@ -11,17 +11,19 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from msgspec.structs import asdict
 
-from phylogui.analysis import bayes, compare, dating, distance, likelihood, parsimony
+from phylogui.analysis import bayes, compare, dating, distance, likelihood, parsimony, simulation
 from phylogui.analysis.dating.settings import tree_text
 from phylogui.analysis.result import Result
 from phylogui.analysis.settings import Field, Settings, TreeSettings, fields_of
 from phylogui.data.alignment import Alignment
 from phylogui.data.contents import Contents, Data
+from phylogui.data.matrix import DistanceMatrix
 from phylogui.data.tree import Tree
 from phylogui.formats.atomic import replacing
 from phylogui.formats.files import write_file
 
 _DATA, _IF_ALIGNED = "DATA", "ALIGNMENT"  # a path; and the option --alignment, where there is one
+_DATA_FILES = {Alignment: "alignment.nex", DistanceMatrix: "distances.csv", Tree: "tree.nwk"}
 # How each command begins. Fields that are named here are given by their place, and the rest by their options.
 _BEGINNINGS: dict[type[Settings], tuple[str, ...]] = {
     TreeSettings: ("tree", _DATA),
@@ -33,6 +35,7 @@ _BEGINNINGS: dict[type[Settings], tuple[str, ...]] = {
     distance.Network: ("network", _DATA),
     dating.Dating: ("date", "tree", _IF_ALIGNED),
     dating.ClockTest: ("date", "tree", _IF_ALIGNED, "--test-clock"),
+    simulation.Recovery: ("simulate", _DATA, "--recover"),
     compare.Comparison: ("compare", "tree", "other", _IF_ALIGNED),
     compare.Concordance: ("concordance", "tree", _IF_ALIGNED),
     compare.SpeciesTree: ("species", "gene_trees"),
@@ -67,7 +70,7 @@ def command_for(result: Result, data: Data) -> Command:
         if word in fields:
             words.append(_text_of(fields.pop(word), values[word], inputs))
         elif word == _DATA or (word == _IF_ALIGNED and isinstance(data, Alignment)):
-            inputs[path := "alignment.nex" if isinstance(data, Alignment) else "distances.csv"] = data
+            inputs[path := _DATA_FILES[type(data)]] = tree_text(data) if isinstance(data, Tree) else data
             words += [path] if word == _DATA else ["--alignment", path]
         elif word != _IF_ALIGNED:
             words.append(word)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from phylogui import __version__
-from phylogui.analysis import bayes, compare, dating, distance, likelihood, parsimony, regions
+from phylogui.analysis import bayes, compare, dating, distance, likelihood, parsimony, regions, simulation
 from phylogui.analysis.result import Result
 from phylogui.analysis.settings import Settings, TreeSettings
 from phylogui.analysis.writeup import counts, models, trees
@@ -26,6 +26,7 @@ WRITERS: dict[type[Settings], Callable[[Draft], Sentences]] = {
     regions.RegionTree: counts.region_tree,
     dating.Dating: trees.dating,
     dating.ClockTest: trees.clock_test,
+    simulation.Recovery: trees.recovery,
     compare.Comparison: trees.comparison,
     compare.Concordance: trees.concordance,
     compare.SpeciesTree: trees.species_tree,

@@ -1,5 +1,6 @@
-"""The sentences of the analyses that start from trees: dating and comparing."""
+"""The sentences of the analyses that start from trees: dating, comparing and simulating."""
 
+from phylogui.analysis.simulation.settings import PROCESSES
 from phylogui.analysis.writeup.draft import Draft, Sentences, chance, joined
 from phylogui.analysis.writeup.models import calibration_sentences, model_sentences, tree_tests
 
@@ -109,4 +110,26 @@ def duplications(draft: Draft) -> Sentences:
     yield (
         "Genes parted by a speciation were taken as orthologues, and by a duplication as "
         f"paralogues{draft.cite('Fitch 1970')}."
+    )
+
+
+def recovery(draft: Draft) -> Sentences:
+    settings, values, trees = draft.settings, draft.values, draft.subject
+    if settings.random_tree != "none":
+        process = PROCESSES[settings.random_tree][0].lower().replace("yule", "Yule")
+        trees = f"random {process} trees with the taxa and the height of {trees}"
+    lengths = joined(f"{length:,}" for length in values["lengths"])
+    yield (
+        f"Sequences were simulated under {draft.model(values['model'])} on {trees}, as {values['replicates']:,} "
+        f"alignments for each length: {lengths} columns."
+    )
+    if settings.random_tree == "birth-death":
+        yield f"The death rate was {settings.extinction:g} times the birth rate."
+    if settings.random_tree != "none" and settings.rate_spread:
+        yield f"The branches' log rates had a standard deviation of {settings.rate_spread:g}."
+    for part, models in ("clades", settings.clade_models), ("branches", settings.branch_models):
+        if models.strip():
+            yield f"These {part} had models of their own: {models.strip()}."
+    yield (
+        f"Trees were inferred from each alignment ({settings.methods}), and their splits compared with the true tree's."
     )

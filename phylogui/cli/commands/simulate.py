@@ -6,13 +6,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from phylogui.analysis.run import run
 from phylogui.analysis.settings import fields_of
 from phylogui.analysis.simulation.sequences import Simulator, numbered_taxa, random_tree
 from phylogui.analysis.simulation.settings import USUAL_COLUMNS, USUAL_HEIGHT, USUAL_TAXA, Evolution, Recovery
 from phylogui.cli.analyses import about, report_of, require_separate, write_trees
 from phylogui.cli.options import add_settings, settings_from
 from phylogui.cli.output import Report
+from phylogui.cli.reporting import run_reported
 from phylogui.data.contents import Contents
 from phylogui.data.tree import Tree
 from phylogui.formats.files import read_trees, require_writable, write_file
@@ -66,13 +66,16 @@ def _settings_and_tree(arguments: argparse.Namespace, kind: type[Kind], progress
     _require_in_range(settings)
     if settings.random_tree != "birth-death":
         _refuse(arguments, "needs --random-tree birth-death", "extinction")
-    if (settings.random_tree == "none") != bool(arguments.tree):
+    lends_taxa = arguments.recover and arguments.tree  # and its height, to the random trees of the replicates
+    if (settings.random_tree == "none") != bool(arguments.tree) and not lends_taxa:
         raise Refusal("Give either a file with a tree or --random-tree yule, birth-death or coalescent.")
     if not arguments.tree:
         names = numbered_taxa(USUAL_TAXA if arguments.taxa is None else arguments.taxa)
         height = USUAL_HEIGHT if arguments.height is None else arguments.height
         return settings, random_tree(settings, names, height, np.random.default_rng([seed, 0x7EE]))
-    _refuse(arguments, "needs --random-tree", "taxa", "height", "rate_spread")
+    _refuse(arguments, "needs --random-tree, and no file with a tree", "taxa", "height")
+    if settings.random_tree == "none":
+        _refuse(arguments, "needs --random-tree", "rate_spread")
     first, *others = read_trees(arguments.tree, progress)
     if others:
         raise Refusal(f"{arguments.tree} holds {len(others) + 1:,} trees. Keep the one that you mean.")
@@ -80,7 +83,7 @@ def _settings_and_tree(arguments: argparse.Namespace, kind: type[Kind], progress
 
 
 def _simulate(arguments: argparse.Namespace, progress: Progress) -> Report:
-    _refuse(arguments, "needs --recover", "methods", "lengths", "replicates", "plot")
+    _refuse(arguments, "needs --recover", "methods", "lengths", "replicates", "plot", "report", "methods_text")
     if not arguments.output:
         raise Refusal("There is nowhere to write the alignment. Add -o and a name, such as simulated.fasta.")
     holds_tree = chosen_format(arguments.output, ("alignment",)).name == "nexus"
@@ -109,10 +112,10 @@ def _recover(arguments: argparse.Namespace, progress: Progress) -> Report:
 
         chart_format(arguments.plot)
     settings, tree = _settings_and_tree(arguments, Recovery, progress)
-    if not arguments.tree:
+    if settings.random_tree != "none":
         _refuse(arguments, "does not apply, since each replicate has a tree of its own", "true_tree")
     with about(arguments.tree or "The random tree"):
-        result = run(tree, settings, progress)
+        result = run_reported(arguments, tree, settings, progress)
     write_trees(arguments.true_tree, [result.tree], progress)
     if arguments.plot:
         save_chart(on_paper(lambda figure: draw_recovery(figure, result.values), (6, 4.2)), arguments.plot)

@@ -143,9 +143,13 @@ class SheetPainter:
             image = self._image(regions.consensus[None, self.columns], self._tones()[None], CONSENSUS - 2)
             self.painter.drawImage(self.metrics.left, y + 2, image)
 
+    def _is_on_tree(self) -> np.ndarray:
+        """One chosen column is painted on the tree, and is as vivid here."""
+        return self.sheet.chosen_columns[self.columns] & (np.count_nonzero(self.sheet.chosen_columns) == 1)
+
     def _tones(self) -> np.ndarray:
         if regions := self.sheet.regions:
-            return np.where(regions.unstable[self.columns], VIVID, CALM)
+            return np.where(regions.unstable[self.columns] | self._is_on_tree(), VIVID, CALM)
         return np.full(self.columns.stop - self.columns.start, CALM)
 
     def _image(self, codes: np.ndarray, tones: np.ndarray, height: float) -> QImage:
@@ -181,7 +185,7 @@ class SheetPainter:
     def _rows_image(self, rows: np.ndarray, height: float) -> QImage:
         sheet, tones = self.sheet, self._tones()
         if sheet.chosen_rows.any():
-            tones = np.where(sheet.chosen_rows[rows, None], tones, FADED)
+            tones = np.where(sheet.chosen_rows[rows, None] | self._is_on_tree(), tones, FADED)
         return self._image(sheet.alignment.cells[rows, self.columns], tones, height)
 
     def _names(self) -> None:

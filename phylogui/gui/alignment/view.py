@@ -75,10 +75,10 @@ class AlignmentView(QWidget):
         self.rows_action.setCheckable(True)
         self.rows_action.setChecked(True)
         self.rows_action.setIconVisibleInMenu(False)  # it would hide the tick
-        self.export_action = view_action(grid, "Export Alignment as Figure…", self._export)
         self._steps, self.view_actions = steps, [*zooms, usual, *steps, self.rows_action]
         view_action(grid, "Copy as FASTA", self._copy, keys=("Ctrl+C",))
         view_action(grid, "Clear Selection", self._selection.clear)
+        self.export_action = view_action(grid, "Export Alignment as Figure…", self._export)
         grid.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         bar = ViewBar("Alignment tools")
         bar.addWidget(self.overview)

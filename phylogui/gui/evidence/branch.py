@@ -72,6 +72,8 @@ class EvidencePage(Table):
         view = self._context.alignment_view
         self._columns = found.table["Column"] - 1 if found else np.empty(0, int)
         self.set_columns(found.table if found else {})
+        for place, heading in enumerate(found.table if found else ()):  # so that all fit beside the tree
+            self.view.setColumnWidth(place, self.fontMetrics().horizontalAdvance(f"{heading:0>8}") + 26)
         self.summary.setText("\n".join(found.sentences) if found else _INVITATION)
         self.caption.setText(_CAPTION if found else "")
         if view.alignment is self._context.data:

@@ -1,6 +1,7 @@
 """The commands that lead from the tree that is shown to its comparisons, and the report of a whole project."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -72,7 +73,10 @@ class Comparing:
         others, own = self._document.trees(without=entry.id), tree_set(entry)
         name = f"Tree {own.index(tree) + 1}" if tree in own else entry.name
         others |= {f"Tree {place} of {entry.name}": each for place, each in enumerate(own[:10], 1) if each is not tree}
+        units = {each.tree: each.result.values.get("length_unit") for each in self._document.project.of_kind(Outcome)}
         for title, other in others.items():
+            if units.get(tree) and units.get(other) and units[tree] != units[other]:  # a branch score would mislead
+                other = replace(other, length=other.length * float("nan"))
             kind = partial(Comparison, first_name=name, second_name=title)
             yield title, partial(self._submit, kind, tree, other=[other])
 

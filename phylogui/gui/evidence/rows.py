@@ -1,6 +1,7 @@
 """Keeping each row of the alignment level with its tip."""
 
 from PySide6.QtCore import QEvent, QMargins, QObject, QPoint, QTimer
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from phylogui.gui.alignment.metrics import RowPlaces
@@ -17,6 +18,8 @@ class RowLink(QObject):
         super().__init__(parent)
         self._window, self._tree_view, self._canvas = parent, tree_view, tree_view.canvas
         self._view, self._grid = alignment_view, alignment_view.grid
+        self._canvas.setBackgroundRole(QPalette.ColorRole.Base)  # for its margins
+        self._canvas.setAutoFillBackground(True)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._follow)
         for viewport in self._canvas.viewport(), self._grid.viewport():

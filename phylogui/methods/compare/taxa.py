@@ -1,5 +1,6 @@
 """Matching the tips of trees that came from different programs."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -8,19 +9,21 @@ from phylogui.data.tree import Tree
 from phylogui.data.tree_edits import pruned
 from phylogui.runtime.errors import Refusal, listed
 
+_BLANK = re.compile(r"\s")
+
 
 def spelled_as(tree: Tree, names: Iterable[str]) -> Tree:
     """Many programs write a blank as an underscore, so the two match where that leaves no doubt."""
     exact, own = set(names), set(tree.tip_names)
     if own <= exact:
         return tree
-    loose = {name: name.replace(" ", "_") for name in exact}
+    loose = {name: _BLANK.sub("_", name) for name in exact}
     doubtful = set(repeated(loose.values()))
     spelling = {key: name for name, key in loose.items() if key not in doubtful}
     labels = list(tree.labels)
     for tip in tree.tips.tolist():
         if labels[tip] not in exact:
-            labels[tip] = spelling.get(labels[tip].replace(" ", "_"), labels[tip])
+            labels[tip] = spelling.get(_BLANK.sub("_", labels[tip]), labels[tip])
     return replace(tree, labels=tuple(labels))
 
 

@@ -1,0 +1,114 @@
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtCore import QPoint
+
+from phylogui.data.contents import Contents
+from phylogui.formats.files import write_file
+from tests.samples import evolved, random_tree
+
+FASTA = ">a x\nAAAC\n>b\nAACA\n>c\nCCAC\n><b>d</b>\nCCCA\n"
+
+
+@pytest.fixture
+def opened(user, tmp_path):
+    def open_text(name, text):
+        (tmp_path / name).write_text(text)
+        user.open(tmp_path / name)
+
+    return open_text
+
+
+def run_from_menu(user, *path):
+    count = len(user.listed)
+    user.menu("Tree", *path)
+    user.wait_until(lambda: len(user.listed) > count)
+    user.wait()
+    return user.window.document.current
+
+
+def test_another_programs_tree_is_linked_whichever_way_it_writes_blanks(user, opened):
+    opened("data.fasta", FASTA)
+    opened("tree.nwk", "((a_x,b),c,'<b>d</b>');")
+    user.window.selection.set_taxa(["c", "<b>d</b>"])
+    user.wait()
+    page = user.window.workspace.show_page("Evidence")
+    assert page.summary.text().startswith("Site concordance of this branch: 50%")
+    user.click("All branches")
+    user.wait_until(lambda: len(user.listed) == 3)
+    user.wait()
+    assert user.window.workspace.tree_view.tree.support["scf"][1] == 50
+
+
+def test_a_tree_that_came_first_and_has_more_tips_can_be_put_beside_the_alignment(user, opened):
+    opened("tree.nwk", "((a_x,(b,extra)),c,'<b>d</b>');")
+    opened("data.fasta", FASTA)
+    user.pick_entry("tree")
+    entry = run_from_menu(user, "Show Beside Alignment", "data")
+    assert entry.trees[0].tip_names == user.window.document.data.names
+    assert len(user.window.document.project.entries[0].trees[0].tips) == 5
+
+
+def test_a_results_own_decoration_comes_back_after_a_column(with_toy):
+    with_toy.build("Region tree")
+    with_toy.wait()
+    selection, canvas = with_toy.window.selection, with_toy.window.workspace.tree_view.canvas
+    own = canvas.decoration
+    for column in 1, 2:
+        selection.set_columns([column])
+        with_toy.wait()
+        assert canvas.decoration.caption.startswith(f"Column {column + 1}:")
+    selection.clear()
+    assert canvas.decoration is own is not None
+
+
+def test_rows_stay_level_with_their_tips(user, tmp_path):
+    tree = random_tree(120, 2)
+    write_file(tmp_path / "both.nex", Contents(evolved(tree, 30), (tree,)))
+    user.open(tmp_path / "both.nex")
+    user.pick_entry("Tree in the file")
+    window, view = user.window, user.window.workspace.alignment_view
+    canvas, grid = window.workspace.tree_view.canvas, view.grid
+
+    def is_level():
+        tips = [canvas.viewport().mapTo(window, canvas.point_of(tip)).y() for tip in canvas.tree.tips[[0, 60, 119]]]
+        rows = [grid.viewport().mapTo(window, QPoint()).y() + grid.metrics.y(row + 0.5) for row in (0, 60, 119)]
+        return tips == pytest.approx(rows, abs=1)
+
+    for step in canvas.fit, canvas.zoom_to_names, lambda: view.show_cell(119, 0):
+        step()
+        user.qtbot.waitUntil(is_level)
+    assert grid.metrics.y(120) <= grid.metrics.height + 1 and grid.metrics.first_row > 60
+    user.click_at(grid.viewport(), QPoint(20, round(grid.metrics.y(115.5))))
+    assert window.selection.taxa == {canvas.tree.tip_names[115]}
+    view.rows_action.trigger()
+    assert (grid.metrics.shift, canvas.viewportMargins().top()) == (0, 0)
+
+
+def test_the_alignment_exports_with_its_names_as_text(user, opened, tmp_path):
+    opened("data.fasta", FASTA)
+    with user.answering(tmp_path / "figure"):
+        user.menu("File", "Export Alignment as Figure")
+    user.wait()
+    texts = [each.text for each in ElementTree.parse(tmp_path / "figure.svg").iterfind(".//{*}text")]
+    assert {"a x", "<b>d</b>", "unstable"} <= set(texts)
+    assert (texts.count("A"), texts.count("C")) == (8, 8)
+
+
+def test_gene_trees_give_a_species_tree_and_concordance(user, opened):
+    opened("genes.nwk", "((a,b),c,(d,e));\n" * 3 + "((a,c),b,(d,e));")
+    species = run_from_menu(user, "Species Tree of These Trees")
+    assert species.result.values["quartet_score"] == 18
+    judged = run_from_menu(user, "Concordance With", "The 4 gene trees")
+    assert sorted(judged.tree.support["gcf"][~judged.tree.is_tip][1:]) == [75, 100]
+    assert user.window.workspace.show_page("Branches").view.model().rowCount() == 2
+
+
+def test_a_clicked_gene_shows_its_orthologues_and_paralogues(user, opened):
+    opened("species.nwk", "((human,mouse),frog);")
+    opened("family.nwk", "((human_a,mouse_a),(human_b,mouse_b));")
+    run_from_menu(user, "Find Duplications", "species")
+    view = user.window.workspace.tree_view
+    user.click_at(view.canvas.viewport(), view.point_of(view.tree.labels.index("human_a")))
+    texts = {view.tree.labels[node]: text for node, text in view.canvas.decoration.node_text.items()}
+    assert texts == {"": "D", "mouse_a": "orthologue", "human_b": "paralogue", "mouse_b": "paralogue"}
