@@ -79,7 +79,7 @@ class Walk:
         return {}
 
     def _export(self, name: str) -> str:
-        self._press("alt+f", "e", "Return")
+        self._press("alt+f", "e")
         self._await_window("Export Tree")
         self._press("Return")
         return self._save_as("Export tree", name).read_text("utf-8")

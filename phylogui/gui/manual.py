@@ -6,7 +6,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QFontDatabase, QImage, QKeySequence, QShortcut, QTextCursor
+from PySide6.QtGui import QDesktopServices, QFontDatabase, QImage, QKeySequence, QPainter, QShortcut, QTextCursor
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QListWidget, QTextBrowser, QToolButton, QWidget
 
 from phylogui.gui import theme
@@ -46,6 +46,9 @@ class Reader(QTextBrowser):
             return as_html(path.read_text("utf-8"))
         picture, ratio = QImage(str(path)), self.devicePixelRatioF()
         picture = picture.scaledToWidth(round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
+        with QPainter(picture) as painter:  # or a picture of the window would pass for a part of the page
+            painter.setPen(self.palette().mid().color())
+            painter.drawRect(picture.rect().adjusted(0, 0, -1, -1))
         picture.setDevicePixelRatio(ratio)
         return picture
 
@@ -89,6 +92,7 @@ class Manual(QDialog):
         self.pages = QListWidget()
         self.pages.setAccessibleName("Pages")
         self.pages.setWordWrap(True)
+        self.pages.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.pages.setSpacing(2)
         self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.pages.addItems([text.partition("\n")[0].removeprefix("# ") for text in self._texts.values()])
@@ -120,7 +124,7 @@ class Manual(QDialog):
         row.addWidget(self.back)
         row.addWidget(self.search)
         side = stacked(tools, self.pages)
-        side.setFixedWidth(self.fontMetrics().horizontalAdvance("n") * 30)
+        side.setFixedWidth(self.fontMetrics().horizontalAdvance("n") * 34)
         layout = QHBoxLayout(self)
         layout.addWidget(side)
         layout.addWidget(self.reader)

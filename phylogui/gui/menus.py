@@ -138,7 +138,7 @@ class Menus:
                 lambda: exporting.export_trees(window, document),
                 enabled=lambda: tree_set(document.current),
             ),
-            Command("Export R&eport…", partial(export_report, window), "", lambda: document.project.of_kind(Outcome)),
+            Command("Export Repor&t…", partial(export_report, window), "", lambda: document.project.of_kind(Outcome)),
             None,
             Command("&Quit", window.close, "Ctrl+Q"),
         )
