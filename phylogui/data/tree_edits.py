@@ -155,7 +155,7 @@ def without_unary_nodes(tree: Tree) -> Tree:
     unary = tree.child_count == 1
     if not unary.any():
         return tree
-    return _dissolved(_joined(tree, [(node + 1, node) for node in np.flatnonzero(unary)]), unary)
+    return _dissolved(_joined(tree, [(node + 1, node) for node in np.flatnonzero(unary).tolist()]), unary)
 
 
 def _joined(tree: Tree, pairs: list[tuple[int, int]]) -> Tree:

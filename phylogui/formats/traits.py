@@ -98,12 +98,9 @@ def _sheets(path: Path) -> Iterator[_Grid]:
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=bool(has_merges))
             limits.require_within(sheet.height * sheet.width, limits.MAX_TABLE_ENTRIES, "cells")
             rows = [list(map(_cell, row)) for row in sheet.to_python()]
-            for first, last in sheet.merged_cell_ranges if has_merges else ():
-                _fill_down(
-                    rows,
-                    *(place - start for place, start in zip(first, sheet.start or first, strict=True)),
-                    last[0] - first[0],
-                )
+            above, before = sheet.start or (0, 0)
+            for (top, column), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
+                _fill_down(rows, top - above, column - before, bottom - top)
             yield _Grid(rows)
     except CalamineError:
         raise Refusal("It is damaged, has a password, or is no spreadsheet. Save it again as xlsx or CSV.") from None
@@ -222,6 +219,6 @@ def _report(taxa: tuple[str, ...], matched: set[str], strangers: list[str]) -> I
     lacking = [taxon for taxon in taxa if taxon not in matched]
     yield f"Traits for {len(taxa) - len(lacking):,} of the {len(taxa):,} tips."
     if lacking:
-        yield f"Tips with no row: {listed(lacking, 20)}."
+        yield f"Tips with no row: {listed(lacking, 10)}."
     if strangers:
-        yield f"Rows that name no tip: {listed(strangers, 20)}."
+        yield f"Rows that name no tip: {listed(strangers, 10)}."

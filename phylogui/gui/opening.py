@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ from phylogui.methods.compare.taxa import spelled_as
 from phylogui.runtime.progress import Progress
 
 Source = Path | str  # a file, or pasted text
+_TABLES = ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"
 
 
 class _SavedProject(NamedTuple):
@@ -39,6 +41,7 @@ class Opening(QObject):
     """Sources are read one after another, so that they enter the project in the order given."""
 
     began = Signal()
+    table_offered = Signal(object, object)  # a file that may hold traits, and why it is nothing else
 
     def __init__(self, window: QWidget, document: Document, jobs: Jobs, saving: Saving) -> None:
         super().__init__(window)
@@ -77,7 +80,8 @@ class Opening(QObject):
         source = self._sources.popleft()
         task = Task(lambda progress: _read(source, progress))
         task.succeeded.connect(lambda found: None if task.stopping else self._accept(source, found))
-        task.failed.connect(notices.failed)
+        is_table = isinstance(source, Path) and source.suffix.lower() in _TABLES
+        task.failed.connect(partial(self.table_offered.emit, source) if is_table else notices.failed)
         task.ended.connect(lambda: self._sources.clear() if task.stopping else None)
         task.ended.connect(self._read_next)
         task.begin()

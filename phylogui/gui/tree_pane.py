@@ -86,6 +86,7 @@ class TreePane(QWidget):
         so_far = "The tree of the samples so far" if provisional else "The best tree so far"
         self._caption.setText(so_far if live else self._about(entry, tree))
         self.setVisible(bool(tree))
+        self.view.is_of_result = isinstance(entry, Outcome)
         if tree is not self.view.tree:
             result = getattr(provisional or entry, "result", None)
             self.view.set_tree(tree, result.values.get("length_unit", "") if result else "")
@@ -109,8 +110,6 @@ class TreePane(QWidget):
             return
         if isinstance(entry, LoadedTrees):
             self._document.edit(replace(entry, trees=(*entry.trees[:place], tree, *entry.trees[place + 1 :])), action)
-        elif isinstance(entry, Outcome) and entry.tree and len(tree.tips) < len(entry.tree.tips):
-            self._keep_apart(tree, "pruned", action)  # a result's tree has all the taxa of its tables
         elif isinstance(entry, Outcome) and place == 0:
             self._document.edit(replace(entry, edited_tree=tree), action)
         else:  # a result's other trees stay as they were found
@@ -119,4 +118,5 @@ class TreePane(QWidget):
     def _keep_apart(self, tree: Tree, what: str, action: str) -> None:
         if entry := self._document.current:
             name = unused_name(f"{entry.name}, {what}", {each.name for each in self._document.project.entries})
-            self._document.edit(LoadedTrees(name=name, parent=entry.parent, style=entry.style, trees=(tree,)), action)
+            style = {"tree": self.view.look() | {"unit": self.view.style_shown.unit_shown}}
+            self._document.edit(LoadedTrees(name=name, parent=entry.parent, style=style, trees=(tree,)), action)

@@ -143,7 +143,7 @@ def _chosen_tree(arguments: argparse.Namespace, progress: Progress) -> tuple[Tre
     tree, look, unit = figures[number - 1]
     several = len(figures) > 1 and arguments.number is None
     remarks = [f"This is tree {number:,} of {len(figures):,}. Choose another with --number."] * several
-    return tree, replace(style_from(look), length_unit=arguments.unit or unit), remarks
+    return tree, replace(style_from(look), length_unit=unit), remarks
 
 
 def _styled(style: TreeStyle, arguments: argparse.Namespace) -> TreeStyle:
@@ -192,7 +192,8 @@ def _edited(tree: Tree, style: TreeStyle, arguments: argparse.Namespace) -> Tree
 
 
 def _marked(tree: Tree, style: TreeStyle, arguments: argparse.Namespace) -> TreeStyle:
-    for texts, mark in ((arguments.clade, {"shaded": True}), (arguments.collapse, {"collapsed": True})):
+    for texts, field in ((arguments.clade, "shaded"), (arguments.collapse, "collapsed")):
+        mark: dict[str, Any] = {field: True}
         for text in texts:
             name, _, taxa = text.partition("=") if "=" in text else ("", "", text)
             clade = clade_of(tree, style, _ancestor(tree, name_list(taxa)))

@@ -37,13 +37,14 @@ class CladeDialog(FormDialog):
         self.color = ColorButton("Colour of the clade", may_be_plain=False)
         self.color.show_value(clade.color)
         self._switches = {
-            "shaded": QCheckBox("&Shade behind it", checked=clade.shaded or not clade.is_marked),
-            "colored": QCheckBox("Colour its &branches", checked=clade.colored),
-            "collapsed": QCheckBox("Collapse to a &triangle", checked=clade.collapsed),
+            "shaded": QCheckBox("&Shade behind it"),
+            "colored": QCheckBox("Colour its &branches"),
+            "collapsed": QCheckBox("Collapse to a &triangle"),
         }
         self.form.addRow("&Name", self.name)
         self.form.addRow("&Colour", self.color)
-        for switch in self._switches.values():
+        for field, switch in self._switches.items():
+            switch.setChecked(getattr(clade, field) if clade.is_marked else field == "shaded")
             self.form.addRow("", switch)
         self.name.setFocus()
 
@@ -142,7 +143,11 @@ class Editing(QObject):
 
     def _prune(self) -> None:
         if taxa := self._taxa:
-            self._edit(lambda tree: tree_edits.without_taxa(tree, taxa), f"Prune {listed(taxa, 2)}")
+            is_new = self._view.is_of_result
+            name = "pruned" if is_new else self._tree.name
+            self._edit(
+                lambda tree: replace(tree_edits.without_taxa(tree, taxa), name=name), f"Prune {listed(taxa, 2)}", is_new
+            )
         else:
             notices.failed.emit(Failure("No taxon is selected. Click those to prune in the tree first."))
 

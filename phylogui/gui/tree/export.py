@@ -18,7 +18,7 @@ from phylogui.gui.widgets.files import export
 from phylogui.gui.widgets.text import label
 from phylogui.gui.workers import Failure, Task, in_background, notices
 from phylogui.plot.tree.pages import FITTED, PAGE_MM, PAGES, PIXELS_PER_MM, Page, page_scene, screen_scene, shortcomings
-from phylogui.plot.tree.scene import Scene
+from phylogui.plot.tree.scene import Scene, Text
 from phylogui.runtime.progress import Progress
 
 if TYPE_CHECKING:
@@ -72,9 +72,21 @@ def copy_figure(view: "TreeView", make: Maker) -> None:
     in_background(view, work, put)
 
 
+def _is_too_tall(scene: Scene) -> bool:
+    return scene.height > 3 * scene.width
+
+
+def _preview(scene: Scene, ratio: float) -> QImage:
+    if _is_too_tall(scene):
+        marks = [mark for mark in scene.marks if not isinstance(mark, Text) or mark.y < scene.width]
+        scene = scene._replace(height=scene.width, marks=marks)
+    return image_of(scene, ratio * min(_PREVIEW[0] / scene.width, _PREVIEW[1] / scene.height))
+
+
 class ExportDialog(QDialog):
     def __init__(self, view: "TreeView") -> None:
-        super().__init__(view, windowTitle="Export Tree")
+        super().__init__(view)
+        self.setWindowTitle("Export Tree")
         self._view = view
         self._task: Task | None = None
         self._make: Maker
@@ -86,7 +98,8 @@ class ExportDialog(QDialog):
             "Pixels per inch of a PNG", {dpi: f"{dpi} dpi" for dpi in ("96", "150", "300", "600", "1200")}
         )
         self.dpi.show_value("300")
-        self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, accessibleName="Preview")
+        self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.preview.setAccessibleName("Preview")
         self.preview.setFixedSize(_PREVIEW[0] + 20, _PREVIEW[1] + 20)
         self.preview.setStyleSheet("background: #808690; color: white")
         self.remarks = label(role="hint")
@@ -133,8 +146,7 @@ class ExportDialog(QDialog):
 
         def work(progress: Progress) -> tuple[Scene, QImage]:
             scene = make(progress)
-            fitting = min(_PREVIEW[0] / scene.width, _PREVIEW[1] / scene.height)
-            return scene, image_of(scene, ratio * max(fitting, min(160 / scene.width, 4000 / scene.height)))
+            return scene, _preview(scene, ratio)
 
         if self._task:
             self._task.stop()
@@ -148,8 +160,7 @@ class ExportDialog(QDialog):
 
     def _show(self, scene: Scene, image: QImage) -> None:
         self._task, self._make = None, lambda _: scene
-        most = round(_PREVIEW[1] * self.devicePixelRatioF())
-        shown = QPixmap.fromImage(image.copy(0, 0, image.width(), min(image.height(), most)))
+        shown = QPixmap.fromImage(image)
         shown.setDevicePixelRatio(self.devicePixelRatioF())
         self.preview.setPixmap(shown)
         size = [side * scene.shrink / PIXELS_PER_MM for side in (scene.width, scene.height)]
@@ -157,9 +168,7 @@ class ExportDialog(QDialog):
             box.blockSignals(True)
             box.setValue(millimetres)
             box.blockSignals(False)
-        lead = f"{size[0]:,.0f} × {size[1]:,.0f} mm." + " The preview shows the top of the page." * (
-            image.height() > most + 1
-        )
+        lead = f"{size[0]:,.0f} × {size[1]:,.0f} mm." + " The preview shows its top." * _is_too_tall(scene)
         self.remarks.setText(" ".join([lead, *shortcomings(scene)]))
 
     def _copy(self) -> None:

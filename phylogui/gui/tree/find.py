@@ -5,11 +5,11 @@ from fnmatch import fnmatchcase
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QToolButton
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit
 
-from phylogui.gui import theme
 from phylogui.gui.selection import Selection
 from phylogui.gui.tree.canvas import TreeCanvas
+from phylogui.gui.tree.controls import tool_button
 from phylogui.gui.widgets.text import label
 from phylogui.gui.workers import Task, in_background
 from phylogui.methods.prepare.search import matching_names
@@ -43,14 +43,9 @@ class FindBar(QFrame):
         row.setContentsMargins(8, 3, 4, 3)
         row.addWidget(self.field, 1)
         row.addWidget(self.outcome)
-        for name, icon, step in (
-            ("Previous (Shift+Enter)", "chevron-up", -1),
-            ("Next (Enter)", "chevron-down", 1),
-            ("Close (Esc)", "close", 0),
-        ):
-            tool = QToolButton(autoRaise=True, icon=theme.icon(icon), toolTip=name, accessibleName=name)
-            tool.clicked.connect(lambda _=False, step=step: self._step(step) if step else self._close())
-            row.addWidget(tool)
+        row.addWidget(tool_button("Previous (Shift+Enter)", "chevron-up", lambda: self._step(-1)))
+        row.addWidget(tool_button("Next (Enter)", "chevron-down", lambda: self._step(1)))
+        row.addWidget(tool_button("Close (Esc)", "close", self._close))
         self.hide()
 
     def open(self) -> None:

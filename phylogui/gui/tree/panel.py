@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QScrollArea, QSizePolicy, QWidget
 
 from phylogui.data.support import support_kind
 from phylogui.gui.tree.controls import Choice, ColorButton, Number
@@ -36,7 +36,8 @@ class StylePanel(QScrollArea):
     """`controls` holds the controls by their fields in TreeStyle."""
 
     def __init__(self, view: "TreeView") -> None:
-        super().__init__(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
         self._view = view
         self.controls: dict[str, Any] = {}
         self._shows: dict[str, Callable[[Any], object]] = {}
@@ -56,6 +57,7 @@ class StylePanel(QScrollArea):
     def _fill(self) -> None:
         self._choice("layout", "Layout", LAYOUTS, "How the tree is arranged on the page.")
         self._choice("scale", "Scale", _SCALES, "Lengths to scale, the branching alone, or lengths as time on an axis.")
+        self._line("unit", "Unit", "What the branch lengths count, such as Myr.")
         self._switch("show_intervals", "Interval bars on ages")
         self._form.addRow("Preset", self.preset)
         self._heading("Names")
@@ -101,6 +103,14 @@ class StylePanel(QScrollArea):
         box.valueChanged.connect(lambda value: self._set(field, value))
         self._form.addRow(text, box)
 
+    def _line(self, field: str, text: str, purpose: str) -> None:
+        line = self.controls[field] = QLineEdit()
+        line.setAccessibleName(text)
+        line.setToolTip(purpose)
+        line.editingFinished.connect(lambda: self._set(field, line.text().strip()))
+        self._shows[field] = line.setText
+        self._form.addRow(text, line)
+
     def _color(self, field: str, text: str, name: str) -> None:
         button = self.controls[field] = ColorButton(name)
         button.chosen.connect(lambda color: self._set(field, color))
@@ -108,7 +118,8 @@ class StylePanel(QScrollArea):
         self._form.addRow(text, button)
 
     def _switch(self, field: str, text: str) -> None:
-        box = self.controls[field] = QCheckBox(text, accessibleName=text)
+        box = self.controls[field] = QCheckBox(text)
+        box.setAccessibleName(text)
         box.clicked.connect(lambda checked: self._set(field, checked))
         self._shows[field] = box.setChecked
         box.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
@@ -120,7 +131,7 @@ class StylePanel(QScrollArea):
 
     def _follow(self) -> None:
         tree, style = self._view.tree, self._view.style_shown
-        self.widget().setEnabled(tree is not None)
+        self.viewport().setEnabled(tree is not None)
         titles = titles_of(tree, style) if tree else []
         kinds = {key: support_kind(key).label for key in tree.support} if tree else {}
         for field in _BY:
@@ -129,6 +140,7 @@ class StylePanel(QScrollArea):
         for field, show in self._shows.items():
             with QSignalBlocker(self.controls[field]):
                 show(getattr(style, field))
+        self.controls["unit"].setPlaceholderText(style.length_unit)
         self.preset.show_value(_preset_of(style))
         self.traits.follow(titles)
         may_have_ages = bool(tree and tree.notes) and style.scale in ("automatic", "chronogram")
@@ -138,6 +150,7 @@ class StylePanel(QScrollArea):
             "support": bool(kinds),
             "support_kind": len(kinds) > 1,
             "least_support": bool(kinds) and style.support != "none",
+            "unit": bool(tree and tree.has_lengths) and style.scale != "cladogram",
             "show_lengths": bool(tree and tree.has_lengths),
         }.items():
             self._form.setRowVisible(self.controls[field], is_shown)

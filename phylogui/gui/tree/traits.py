@@ -1,17 +1,17 @@
 """The part of the Style panel that loads a table of traits, and puts its columns beside the tips."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from phylogui.formats.traits import Traits, read_traits
-from phylogui.gui import theme
-from phylogui.gui.tree.controls import Choice
+from phylogui.gui.tree.controls import Choice, tool_button
 from phylogui.gui.widgets.files import ask_open_paths
 from phylogui.gui.widgets.text import button, label, tooltip
-from phylogui.gui.workers import in_background, notices
+from phylogui.gui.workers import Failure, in_background, notices
 from phylogui.plot.tree.annotations import annotation, is_measure
 from phylogui.plot.tree.style import ColumnKind
 
@@ -20,25 +20,6 @@ if TYPE_CHECKING:
 
 _KINDS = {"strip": "Strip", "heat": "Heat map", "bars": "Bars"}
 _MOST_FIRST_SHOWN, _MOST_CATEGORIES = 4, 24
-
-
-def load_traits(view: "TreeView", path: Path) -> None:
-    """Read a table in a worker. Its first traits are shown at once, unless there are columns already."""
-    tree, new_names = view.tree, view.style_shown.new_names
-    assert tree
-
-    def adopt(traits: Traits) -> None:
-        if view.tree is None or set(view.tree.tip_names).isdisjoint(tree.tip_names):
-            return
-        style = view.style_shown
-        columns = style.columns or _first_columns(traits)
-        view.restyle(
-            replace(style, traits=style.traits | traits.columns, columns=columns), f"Add traits from {path.name}"
-        )
-        notices.said.emit("\n".join(traits.report))
-        view.notice.tell(" ".join(traits.report) if traits.report[1:] else "", {"Close": lambda: view.notice.tell("")})
-
-    in_background(view, lambda _: read_traits(path, tree.tip_names, new_names), adopt)
 
 
 def _first_columns(traits: Traits) -> tuple[tuple[str, ColumnKind], ...]:
@@ -73,7 +54,32 @@ class TraitsBox(QWidget):
 
     def ask_for_table(self) -> None:
         for path in ask_open_paths(self, "Table of Traits", many=False):
-            load_traits(self._view, path)
+            self.load(path)
+
+    def load(self, path: Path, as_data: Failure | None = None) -> None:
+        """Read a table in a worker. `as_data` says why it could not be opened as distances, which it may be."""
+        view = self._view
+        taxa, new_names = view.tree.tip_names if view.tree else (), view.style_shown.new_names
+
+        def adopt(traits: Traits) -> None:
+            if as_data and traits.columns.keys() & set(taxa):
+                notices.failed.emit(as_data)
+            elif view.tree and not set(view.tree.tip_names).isdisjoint(taxa):
+                self._adopt(traits, f"Add traits from {path.name}")
+
+        def refuse(failure: Failure) -> None:
+            both = f"As traits: {failure.message}\nAs data: {as_data.message}" if as_data else failure.message
+            notices.failed.emit(replace(failure, message=both))
+
+        in_background(self, lambda _: read_traits(path, taxa, new_names), adopt, refuse)
+
+    def _adopt(self, traits: Traits, step: str) -> None:
+        """The first traits are shown at once, unless there are columns already."""
+        view, style = self._view, self._view.style_shown
+        columns = style.columns or _first_columns(traits)
+        view.restyle(replace(style, traits=style.traits | traits.columns, columns=columns), step)
+        notices.said.emit("\n".join(traits.report))
+        view.notice.tell(" ".join(traits.report) if traits.report[1:] else "", {"Close": lambda: view.notice.tell("")})
 
     def follow(self, titles: list[str]) -> None:
         self._titles = titles
@@ -91,7 +97,7 @@ class TraitsBox(QWidget):
         menu = self.add_button.menu()
         menu.clear()
         for title in self._titles:
-            menu.addAction(title.replace("&", "&&"), lambda title=title: self._add(title))
+            menu.addAction(title.replace("&", "&&"), partial(self._add, title))
 
     def _add(self, title: str) -> None:
         assert self._view.tree
@@ -113,8 +119,7 @@ class TraitsBox(QWidget):
         box = Choice(f"How {title} is shown", {each: _KINDS[each] for each in kinds})
         box.show_value(kind)
         box.activated.connect(lambda: self._put(place, [(title, box.currentData())], f"Restyle {title}"))
-        remove = QToolButton(autoRaise=True, icon=theme.icon("close"), accessibleName=f"Hide {title}", toolTip="Hide")
-        remove.clicked.connect(lambda: self._put(place, [], f"Hide {title}"))
+        remove = tool_button(f"Hide {title}", "close", lambda: self._put(place, [], f"Hide {title}"))
         layout = QHBoxLayout(row := QWidget())
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)

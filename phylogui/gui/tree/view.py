@@ -40,6 +40,7 @@ class TreeView(QWidget):
     def __init__(self, selection: Selection, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._switches: dict[QAction, tuple[str, object]] = {}  # each is ticked while its field has that value
+        self.is_of_result = False  # then pruning makes a copy, since the tables of a result have all its taxa
         self.canvas = TreeCanvas(selection)
         self.canvas.node_clicked.connect(self.node_clicked)
         self.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

@@ -117,10 +117,9 @@ def _beyond_clade(frame: Frame, node: int, text: Text) -> Iterable[Box]:
         return []
     heading = np.arctan2(*(tip - base)[::-1])
     reach = np.hypot(*(tip - base)) + NAME_GAP + text.size
-    return (
-        box_beside(
-            *(base + (reach + further) * np.array([np.cos(angle), np.sin(angle)])), 0, -width / 2, 0, width, text.size
-        )
+    places = (
+        base + (reach + further) * np.array([np.cos(angle), np.sin(angle)])
         for further in np.arange(-2, 16) * text.size
         for angle in heading + np.array([0, 0.25, -0.25, 0.5, -0.5])
     )
+    return (Box(x, y, width / 2, text.size / 2) for x, y in places)

@@ -139,7 +139,8 @@ class Frame(ABC):
         return Segments(ends, np.append(places, merged), np.zeros(len(ends), bool))
 
     def in_view(self, points: np.ndarray) -> np.ndarray:
-        return ((points >= 0) & (points <= (self.view.width, self.view.height))).all(axis=1)
+        x, y = points.T
+        return (x >= 0) & (y >= 0) & (x <= self.view.width) & (y <= self.view.height)
 
     def branch_at(self, x: float, y: float) -> int | None:
         """The node whose branch is nearest, if any is near. A fork belongs to the node that it forks from."""

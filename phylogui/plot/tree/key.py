@@ -114,7 +114,7 @@ class Key:
             bar = np.array([[left, y, right, y], [left, y - tick, left, y + tick], [right, y - tick, right, y + tick]])
             yield Lines(bar, ink, size / 9)
             number = f"{length:,.0f}" if 1 <= length < 1e9 else f"{length:g}"
-            label, left = f"{number} {self._style.length_unit}".strip(), right + 0.6 * size
+            label, left = f"{number} {self._style.unit_shown}".strip(), right + 0.6 * size
         if label:
             yield Text(elided(label, size, end - left - 2, self._face), left, y, size, ink, self._face)
 

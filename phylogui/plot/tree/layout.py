@@ -42,7 +42,8 @@ class Layout:
         lengths = np.where(np.isfinite(tree.length) & (tree.length > 0), tree.length, 0)
         to_scale = to_scale and bool(lengths[shape == "unrooted" :].any())
         if shape == "unrooted":
-            span = self._place_unrooted(lengths if to_scale else np.ones(tree.node_count))
+            steps = np.where((tree.parent == 0) & (tree.child_count[0] == 2), 0.5, 1)  # a root halves its branch
+            span = self._place_unrooted(lengths if to_scale else steps)
         else:
             span = self._place_in_rows(tree.sum_from_root(lengths) if to_scale else None, lengths[0], lead)
         self.span = span if to_scale else 0.0

@@ -149,7 +149,7 @@ class Names:
         if view.is_page and frame.row_height > 4:
             leaves = clades = layout.leaves
         wanted = int(np.where(layout.is_leaf[clades], 1, layout.tree.clade_size[clades]).sum())
-        most = len(leaves) if leaves is layout.leaves else _MOST_TRIED * int(view.fineness)
+        most = len(leaves) if leaves is layout.leaves else max(_MOST_TRIED, int(view.width * view.is_page / 2))
         stride = 1 + len(leaves) // (most + 1)
         few = np.flatnonzero(selected & layout.is_leaf) if selected is not None else leaves[:0]
         first = [*layout.folded.tolist(), *(few.tolist() if len(few) <= _FEW else ())]

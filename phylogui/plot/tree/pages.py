@@ -46,10 +46,10 @@ PAGES = {
 
 
 def page_scene(picture: "TreePicture", page: Page, progress: Progress) -> Scene:
-    """The first of several tries on which nothing is missing, or else the best of them."""
+    """The first of several tries on which no name and hardly a value is missing, or else the best of them."""
     tries = []
     for scene in _on_paper(picture, page) if page.width else _growing(picture):
-        if not scene.unnamed and (page.width or not scene.unplaced):
+        if not scene.unnamed and (page.width or scene.unplaced <= len(picture.layout.leaves) // 300):
             return scene
         tries.append(scene)
         if not scene.unnamed and len(tries) >= len(_ROWS):

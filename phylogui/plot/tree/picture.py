@@ -58,7 +58,9 @@ class TreePicture:
         self._lay_out()
         self._painting = painting = Painting(tree, style, self.decoration, self.clades)
         self._names = Names(self.layout, style, self.decoration, painting, self.clades)
-        self._values = Values(self.layout, style, self.decoration, painting.annotation(style.label_by))
+        self._values = Values(
+            self.layout, style, self.decoration, painting.annotation(style.label_by), bool(self._intervals)
+        )
         self._columns = Columns(
             replace(style, columns=()) if style.layout == "unrooted" else style, painting, tree.tips
         )
@@ -253,7 +255,7 @@ class TreePicture:
         lines.append(f"Named {label} in the data" if label in style.new_names else "")
         lines.append("" if tree.is_tip[node] else f"{tree.clade_size[node]:,} taxa")
         if np.isfinite(tree.length[node]):
-            lines.append(f"Length {tree.length[node]:.6g} {style.length_unit}")
+            lines.append(f"Length {tree.length[node]:.6g} {style.unit_shown}")
         lines.append(self._time.describe(node, tree.depth[node]) if self._time else "")
         for kind, values in tree.support.items():
             if np.isfinite(values[node]):

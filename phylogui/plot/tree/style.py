@@ -60,11 +60,12 @@ class TreeStyle:
     """Sizes are in points. The fields that end in `_by`, and the `columns`, name an annotation or a trait.
 
     `new_names` change only what is written, so a tip stays linked to its sequence and its traits.
-    `length_unit` is what the scale bar counts, such as "changes".
+    `length_unit` is what the scale bar counts, such as "changes", unless the user gives another `unit`.
     """
 
     layout: LayoutName = "rectangular"
     scale: Scale = "automatic"
+    unit: str = ""
     show_intervals: bool = True
     show_names: bool = True
     align_names: bool = False
@@ -96,6 +97,10 @@ class TreeStyle:
     def text_size(self) -> float:
         """In pixels of 1/96 inch, like all that is drawn."""
         return self.font_size * PIXELS_PER_POINT
+
+    @property
+    def unit_shown(self) -> str:
+        return self.unit or self.length_unit
 
     @property
     def is_round(self) -> bool:

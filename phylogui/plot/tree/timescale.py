@@ -24,7 +24,7 @@ class Timescale:
 
     def __init__(self, ages: Ages, style: TreeStyle) -> None:
         self._ages, self._style, self._face = ages, style, Face(style.font)
-        unit = f" ({style.length_unit})" if style.length_unit else ""
+        unit = f" ({style.unit_shown})" if style.unit_shown else ""
         self.title = "Year" if ages.present is not None else f"Time before present{unit}"
 
     def _along(self, frame: RowFrame, ages: np.ndarray) -> np.ndarray:

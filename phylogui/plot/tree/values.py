@@ -30,7 +30,10 @@ def _is_number(text: str) -> bool:
 class Values:
     """The texts of each node and its branch. `kinds` are the kinds of support shown, with their decimals."""
 
-    def __init__(self, layout: Layout, style: TreeStyle, decoration: Decoration, label: Annotation | None) -> None:
+    def __init__(
+        self, layout: Layout, style: TreeStyle, decoration: Decoration, label: Annotation | None, has_bars: bool
+    ) -> None:
+        self._clearance = max(style.line_width * PIXELS_PER_POINT, has_bars * style.text_size / 4)
         self._tree = tree = layout.tree
         self._style, self._decoration, self._is_leaf = style, decoration, layout.is_leaf
         self._label = label if label and not label.is_trait else None
@@ -99,7 +102,7 @@ class Values:
         width, height, half_line = (
             text_width(text, size, face),
             size * (0.92 if _is_number(text) else LINE),
-            self._style.line_width * PIXELS_PER_POINT,
+            self._clearance,
         )
         aside = (height / 2 + 1 + half_line) * (1 if np.cos(angle) >= 0 else -1)
         back = -width - 2.5 - half_line

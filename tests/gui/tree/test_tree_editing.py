@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QInputDialog
+from PySide6.QtWidgets import QApplication, QComboBox, QInputDialog, QToolButton
 
 from phylogui.analysis.project.model import LoadedTrees, Outcome
 from phylogui.formats.files import read_trees
@@ -69,11 +69,13 @@ def test_pruning_a_result_leaves_its_own_tree_whole(with_toy):
     user, document = with_toy, with_toy.window.document
     user.build("UPGMA")
     user.wait()
+    unit = user.window.workspace.tree_view.style_shown.unit_shown
     user.window.selection.set_taxa(document.data.names[:1])
     user.window.workspace.tree_view.editing.actions["prune"].trigger()
     assert len(document.project.of_kind(Outcome)[0].tree.tips) == 5
     assert isinstance(document.current, LoadedTrees)
     assert len(user.window.workspace.tree_view.tree.tips) == 4
+    assert user.window.workspace.tree_view.style_shown.unit_shown == unit != ""
 
 
 def test_new_names_are_shown_found_and_exported(user, opened, tmp_path):
@@ -111,6 +113,19 @@ def test_the_panel_changes_the_style_and_follows_undo(user, opened):
     for _ in range(2):
         user.window.document.undo_stack.undo()
     assert (panel.preset.currentText(), panel.controls["least_support"].value(), view.look()) == ("Screen", 0, {})
+
+
+def test_a_table_opens_as_traits_unless_it_is_a_faulty_matrix(user, opened, tmp_path):
+    view = opened()
+    (tmp_path / "d.csv").write_text(",a,b,c\na,0,1,2\nb,1,0,oops\nc,2,3,0\n")
+    (tmp_path / "t.csv").write_text("name,host,mass\na,bat,1.5\nb,rat,2\n")
+    user.open(tmp_path / "d.csv")
+    assert "oops" in user.window.log.toPlainText()
+    user.open(tmp_path / "t.csv")
+    assert view.style_shown.columns == (("host", "strip"), ("mass", "heat"))
+    user.choose(view.style_panel.traits.findChildren(QComboBox)[1], "Bars")
+    user.click_at(view.style_panel.traits.findChildren(QToolButton)[-2])
+    assert view.style_shown.columns == (("mass", "bars"),)
 
 
 def test_the_figure_goes_to_the_clipboard(user, opened):

@@ -154,6 +154,7 @@ def exported(tmp_path, request):
 
 def test_svg_keeps_names_as_plain_text(exported):
     found = [element.text for element in ElementTree.parse(exported("t.svg")).iterfind(".//{*}text")]
+    assert "font-family: 'Arial', 'Liberation Sans', 'Helvetica'" in exported("t.svg").read_text()
     assert [text.strip() for text in found[:5]] == [*AWKWARD_NAMES[:4], "bell"]
 
 
