@@ -45,7 +45,7 @@ def _lines(tree: Tree, row_of: dict[str, int]) -> np.ndarray:
 
 
 def draw_cloud(figure: Figure, cloud: Cloud, unit: str) -> None:
-    axes, strength = figure.add_subplot(), float(np.clip(6 / len(cloud.lines), 0.04, 0.5))
+    axes, strength = figure.add_subplot(), float(np.clip(10 / len(cloud.lines), 0.06, 0.5))
     for line in cloud.lines:
         axes.plot(line[:, 0], line[:, 1], "C0", linewidth=0.9, alpha=strength, scalex=False, scaley=False)
     heights = [np.nanmax(line[:, 0]) for line in cloud.lines]

@@ -199,6 +199,9 @@ class _Report:
             yield f"Root-to-tip regression: slope {line['slope']:.3g}, R² {line['r_squared']:.2f}"
         if values["outliers"]:
             yield f"Far from the clock: {listed(values['outliers'])}. Check the sequence and the date of each."
+        for row in values.get("calibrations", ()):
+            if 2 < len(row["taxa"]) < row["clade_size"]:
+                yield f"The calibration of {listed(row['taxa'], 3)} dates a clade of {row['clade_size']:,} taxa here."
         widths = [most - least for least, most in self._dates.ages.values()]
         if widths and np.nanmax(self._tip_ages) - np.nanmin(self._tip_ages) < _COARSE * np.median(widths):
             yield "The dates are coarse for so short a time, so the rate and the ages are rough. Give finer dates."

@@ -31,7 +31,7 @@ _FORMS = [
         rf"(?P<year>{YEAR}){_GAP}(?P<month>{MONTH})(?:{_GAP}{_DAY})?",
     )
 ]
-_DECIMAL_YEAR = re.compile(rf"{YEAR}[.,]\d+")
+_DECIMAL_YEAR = re.compile(rf"{YEAR}[.,]\d+|[12][.,]\d+[eE]\+?0?3")
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?\d\d?)?", re.IGNORECASE)
 _TIME_OF_DAY = re.compile(r"[ T]\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m)? ?(?:Z|UTC|[-+]\d\d:?\d\d)?$", re.IGNORECASE)
 _RANGE = re.compile(r"\[(.+):(.+)\]|(.+) to (.+)")

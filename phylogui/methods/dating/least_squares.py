@@ -138,15 +138,18 @@ def intervals(dating: Dating, columns: int | None, replicates: int, seed: int, p
     ages, rates = np.empty((replicates, clock.tree.node_count), np.float32), np.empty(replicates)
     estimate = ages_of(dating)
     for number, (drawn_ages, rates[number]) in enumerate(each(replicate, range(replicates))):
-        ages[number] = drawn_ages - estimate
+        ages[number] = drawn_ages - estimate  # small, so single precision is enough
         progress.report(number / replicates, "Finding the intervals")
-    return Intervals(
-        np.clip(estimate + _limits(ages, 0.0), *clock.bounds).T,
-        _limits(rates, fit.rate()),
-    )
+    low, middle, high = _limits(rates)
+    rate = np.array([low, high]) * (fit.rate() / middle if middle else 1)
+    low, middle, high = _limits(ages)
+    shift = np.nan_to_num(middle, posinf=0)
+    limits = estimate + np.array([np.minimum(low - shift.clip(0), 0), high - shift.clip(None, 0)])
+    return Intervals(np.clip(limits, *clock.bounds).T, rate)
 
 
-def _limits(draws: np.ndarray, estimate: float) -> np.ndarray:
+def _limits(draws: np.ndarray) -> np.ndarray:
+    """The 95% limits and the median. Fits to drawn lengths repeat the first fit's bias, which the median shows."""
     draws.sort(axis=0)
     tail = max(round(0.025 * (len(draws) + 1)) - 1, 0)
-    return np.array([np.minimum(draws[tail], estimate), np.maximum(draws[-1 - tail], estimate)], float)
+    return draws[[tail, len(draws) // 2, -1 - tail]]

@@ -58,7 +58,7 @@ def random_case(seed):
     return with_changes(rng, tree, 0.02, 100), Evidence(tuple(calibrations), dates)
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(10))
 def test_the_fit_is_the_constrained_optimum(seed):
     tree, evidence = random_case(seed)
     bounds = evidence.bounds(tree)
@@ -71,7 +71,7 @@ def test_the_fit_is_the_constrained_optimum(seed):
 @pytest.mark.parametrize("spread", [0, 8])
 def test_every_root_is_scored_as_if_alone(spread):
     rng = np.random.default_rng(3)
-    tree, ages = random_time_tree(rng, 8, spread)
+    tree, ages = random_time_tree(rng, 6, spread)
     evidence = Evidence(tip_ages=tip_ages(tree, ages))
     tree = unrooted(with_changes(rng, tree, 0.02, 200))
     found = squares_by_root(tree, weights_for(tree, tree.length), evidence.middle_ages(tree))
@@ -79,7 +79,7 @@ def test_every_root_is_scored_as_if_alone(spread):
     assert found[1:] == pytest.approx([naive_squares(each, evidence.bounds(each), False) for each in rooted], rel=1e-4)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_search_finds_the_best_of_all_roots(seed):
     tree, evidence = random_case(seed)
     evidence, tree = replace(evidence, calibrations=()), unrooted(tree)

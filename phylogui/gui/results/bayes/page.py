@@ -15,7 +15,8 @@ from phylogui.gui.widgets.table import Column, Table
 from phylogui.gui.widgets.text import label
 from phylogui.plot.bayes import mark_unconverged
 
-_DRAWING_SHARE = 0.1  # of the time, at most, since the run waits while Python draws
+_LONGEST_REST = 3  # seconds
+_DRAWING_SHARE = 0.15  # of the time, at most, since the run waits while Python draws
 
 
 class LivePage(QWidget):
@@ -64,14 +65,14 @@ class LivePage(QWidget):
             QTimer.singleShot(0, self, lambda: self._rest_after(began))  # once the canvas has been drawn
 
     def _rest_after(self, began: float) -> None:
-        self._due = began + min((time.monotonic() - began) / _DRAWING_SHARE, 10)
+        self._due = began + min((time.monotonic() - began) / _DRAWING_SHARE, _LONGEST_REST)
 
 
 def _verdict(result: Result, is_running: bool) -> str:
     first, *problems = result.values["verdict"]
     if is_running:
         state = "Converged so far" if result.values["converged"] else "Not converged yet"
-        return f"{state}, after {result.values['rounds']:,} rounds."
+        return " ".join([f"{state}, after {result.values['rounds']:,} rounds.", *problems[:1]])
     return first if result.values["converged"] else " ".join(["Not converged.", *problems])
 
 
