@@ -207,6 +207,13 @@ class TreeCanvas(QAbstractScrollArea):
         self._hovered = None
         self.viewport().update()
 
+    @property
+    def chosen_node(self) -> int | None:
+        """The node last chosen here, while the selection is its clade. Names alone may be repeated elsewhere."""
+        if self.tree and self._picture and self._picture.tree is self.tree:
+            return self._current if self._selection.taxa == set(self.tree.clade_names(self._current)) else None
+        return None
+
     def _is_selected(self, node: int) -> bool:
         return self._selected is not None and bool(self._selected[node])
 

@@ -112,7 +112,9 @@ class Editing(QObject):
         def on_clade() -> None:
             tree, taxa = self._tree, self._selection.taxa
             tips = tree.tips[np.fromiter(map(taxa.__contains__, tree.tip_names), bool)]
-            if len(tips):
+            if (node := self._view.canvas.chosen_node) is not None:
+                act(node)
+            elif len(tips):
                 act(tree.common_ancestor([tips[0], tips[-1]]))
             else:
                 notices.failed.emit(Failure("No clade is selected. Click its branch in the tree first."))
@@ -129,7 +131,10 @@ class Editing(QObject):
                 self._view, "Root on Outgroup", question, sorted(self._tree.tip_names), editable=False
             )
             outgroup = [name] if accepted else []
-        if outgroup:
+        node = self._view.canvas.chosen_node
+        if node and len(set(self._tree.tip_names)) < len(self._tree.tips):
+            self._edit(lambda tree: tree_edits.rerooted(tree, node), f"Root on {listed(outgroup, 2)}")
+        elif outgroup:
             self._edit(lambda tree: tree_edits.rooted_on(tree, outgroup), f"Root on {listed(outgroup, 2)}")
 
     def _rotate(self, node: int) -> None:

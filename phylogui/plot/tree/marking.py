@@ -1,8 +1,10 @@
 """Finding marked clades in a tree, and changing the marks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import replace
 from itertools import count
+
+import numpy as np
 
 from phylogui.data.tree import Tree
 from phylogui.plot.colors import category_color
@@ -18,11 +20,18 @@ def clades_in(tree: Tree, clades: Iterable[Clade]) -> tuple[dict[int, Clade], li
         tip_of = tip_of or dict(zip(tree.tip_names, tree.tips.tolist(), strict=True))
         if tips := [tip_of[name] for name in clade.taxa if name in tip_of]:
             node = tree.common_ancestor(tips)
-            if clade.taxa.issuperset(tree.clade_names(node)):
+            if clade.taxa.issuperset(tree.clade_names(node)) or (len(tip_of) < len(tree.tips) and (node := _among_namesakes(tree, clade.taxa & tip_of.keys()))):
                 found[node] = clade
             else:
                 broken.append(clade)
     return found, broken
+
+
+def _among_namesakes(tree: Tree, taxa: Set[str]) -> int:
+    """Where names are repeated, as in a gene tree: the first clade that has just these, or else 0."""
+    members = tree.sum_over_clades(np.fromiter(map(taxa.__contains__, tree.tip_names), int))
+    pure = np.flatnonzero((members == tree.clade_size) & (members >= len(taxa)))
+    return next((node for node in pure.tolist() if set(tree.clade_names(node)) == taxa), 0)
 
 
 def clade_of(tree: Tree, style: TreeStyle, node: int) -> Clade:

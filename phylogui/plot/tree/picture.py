@@ -213,7 +213,7 @@ class TreePicture:
             if len(seen) > 2000:  # of the runs that start on one pixel, the last reaches furthest
                 seen = seen[np.diff((seen[:, 0] * frame.row_height).astype(int), append=-1) != 0]
             top, bottom = seen[:, 0], np.maximum(seen[:, 1], seen[:, 0] + 3 / frame.row_height)
-            tint = colors.faded(colors.accent, 0.13 if frame.row_height > 4 else 0.3)
+            tint = colors.faded(colors.accent, (0.22 if colors.dark else 0.13) if frame.row_height > 4 else 0.3)
             yield frame.bands(0 * top + near, 0 * top + far, top, bottom, tint)
 
     def overview(self, width: float, height: float) -> tuple[Scene, Frame]:

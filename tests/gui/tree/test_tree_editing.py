@@ -60,6 +60,15 @@ def test_every_edit_is_undone_exactly(user, opened, monkeypatch):
     assert not user.window.problems.isVisible()
 
 
+def test_a_clicked_clade_is_edited_even_if_its_names_recur(user, opened):
+    view = opened("(((man:1,ape:1):1,dog:1):1,(man:1,(ape:1,dog:1):1):1,fish:1);")
+    user.click_at(view.canvas.viewport(), view.point_of(2))
+    view.editing.actions["collapse"].trigger()
+    assert view.canvas.picture.layout.folded.tolist() == [2]
+    view.root_action.trigger()
+    assert view.tree.clade_names(1) == ("man", "ape")
+
+
 def test_an_edit_that_needs_a_selection_says_so(user, opened):
     opened().editing.actions["collapse"].trigger()
     assert "No clade is selected" in user.window.log.toPlainText()
