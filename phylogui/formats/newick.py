@@ -266,5 +266,7 @@ def _nested(tree: Tree, texts: list[str]) -> str:
 def write(contents: Contents, remarks: list[str]) -> Iterator[str]:
     if any(tree.notes for tree in contents.trees):
         remarks.append("Newick has no place for the annotations of the nodes. NEXUS and phyloXML keep them.")
+    if any(tree.name.endswith("not converged") for tree in contents.trees):
+        remarks.append("Newick cannot say that this tree has not converged. NEXUS and phyloXML do, in its name.")
     for tree in contents.trees:
         yield to_newick(tree) + "\n"

@@ -18,6 +18,7 @@ def open_tab(user, title):
     tabs = user.window.workspace.tabs
     index = [tabs.tabText(each) for each in range(tabs.count())].index(title)
     user.click_at(tabs.tabBar(), tabs.tabBar().tabRect(index).center())
+    user.wait()
     return tabs.currentWidget().content
 
 
