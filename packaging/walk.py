@@ -27,7 +27,7 @@ def running(words: list[Any], **options: Any) -> Iterator["subprocess.Popen[str]
 
 @contextmanager
 def screen() -> Iterator[None]:
-    server = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1366x768x24"]
+    server = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-r", "-screen", "0", "1366x768x24"]  # -r: no key repeat
     with running(server, stdout=subprocess.PIPE) as xvfb:
         assert xvfb.stdout
         os.environ["DISPLAY"] = f":{xvfb.stdout.readline().strip()}"
@@ -94,7 +94,8 @@ class Walk:
         return self._home / name
 
     def _press(self, *keys: str) -> None:
-        xdotool("key", "--delay", "600", *keys, "sleep", "1")
+        for key in keys:
+            xdotool("key", key, "sleep", "1")
 
     def _type(self, text: str) -> None:
         xdotool("type", text)
