@@ -70,7 +70,8 @@ def _cells(
                 fills.setdefault(tints[alphabet.indices[code]], []).append((left, top))
             letters.append(_centred(symbol if len(symbol) < 2 else "+", left, top, colors.ink))
     for color, corners in fills.items():
-        yield _boxes(*np.transpose(corners), _HEIGHT, color)
+        lefts, tops = np.transpose(corners)
+        yield _boxes(lefts, tops, _HEIGHT, color)
     yield from (letter for letter in letters if letter.text)
 
 

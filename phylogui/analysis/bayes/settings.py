@@ -130,7 +130,7 @@ class BayesTree(TreeSettings, frozen=True, kw_only=True, tag="bayes-tree"):
         ),
     ] = None
     rounds: Annotated[
-        int | None, Option("Rounds", "Runs for this many rounds, instead of until convergence.", True, least=8)
+        int | None, Option("Rounds", "Runs for this many rounds, instead of until convergence.", True, least=4)
     ] = None
     time_limit: Annotated[
         float | None,

@@ -31,7 +31,7 @@ def concordance(settings: Concordance, data: Data, progress: Progress) -> Result
         raise Refusal("Concordance needs gene trees, an alignment or both. Give one of them.")
     if not inner_branches(bare).any():
         raise Refusal("The tree has no inner branch to judge. Give a resolved tree of four or more taxa.")
-    columns, lines = {}, []
+    columns, lines = Columns(), []
     if genes:
         columns |= _from_genes(bare, genes, GeneQuartets(genes, bare.tip_names), progress.part(0, 0.5))
         lines += _about_genes(bare, genes, columns["gN"])

@@ -80,7 +80,9 @@ class Draft:
         if not isinstance(data, Alignment):
             return f"a matrix of the distances between {data.taxon_count:,} taxa"
         columns = _COLUMNS.get(data.kind, "columns of mixed types")
-        return f"an alignment of {data.taxon_count:,} taxa and {data.column_count:,} {columns}"
+        excluded = data.column_count - data.used_count
+        note = f" (after excluding {excluded:,})" if excluded else ""
+        return f"an alignment of {data.taxon_count:,} taxa and {data.used_count:,} {columns}{note}"
 
     def has_support(self, kind: str) -> bool:
         """Settings may ask for support that a stopped run never reached."""

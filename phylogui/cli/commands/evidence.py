@@ -9,7 +9,7 @@ from phylogui.analysis.evidence import (
     on_alignment,
     rival_sentences,
 )
-from phylogui.cli.analyses import about
+from phylogui.cli.analyses import about, read_used_columns
 from phylogui.cli.comparing import read_one_tree, require_outputs, rows_of, table_text
 from phylogui.cli.options import name_list
 from phylogui.cli.output import Report
@@ -17,7 +17,6 @@ from phylogui.data.alignment import Alignment
 from phylogui.data.regions import find_regions
 from phylogui.data.soundness import require_sound
 from phylogui.data.tree import Tree
-from phylogui.formats.files import read_alignment
 from phylogui.formats.tables import write_csv
 from phylogui.methods.parsimony.changes import node_names
 from phylogui.runtime.errors import Refusal, listed
@@ -38,7 +37,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     if arguments.figure and arguments.column is None:
         raise Refusal("--figure draws one column on the tree. Give it with --column.")
     require_outputs(arguments, "table")
-    alignment, given = read_alignment(arguments.file, progress), read_one_tree(arguments.tree, progress)
+    alignment, given = read_used_columns(arguments.file, progress), read_one_tree(arguments.tree, progress)
     with about(arguments.file, arguments.tree):
         require_sound(alignment)
         tree = on_alignment(given, alignment)

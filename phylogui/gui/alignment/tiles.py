@@ -8,7 +8,7 @@ from phylogui.data.alphabet import GAP, PAD, Alphabet
 from phylogui.plot.colors import GREY, Colors, state_colors
 
 VIVID, CALM, FADED = range(3)  # for cells in unstable columns, in other columns, and in rows outside the selection
-NARROWEST_LETTER = 8
+NARROWEST_LETTER, LOWEST_LETTER = 8, 9
 
 _STRENGTHS = (0.72, 0.24, 0.10)
 _DARK_STRENGTHS = (0.62, 0.22, 0.09)
@@ -48,9 +48,9 @@ class Tiles:
         fill, ink = self._colors_of(alphabet, code, tone)
         tile = QImage(width, height, QImage.Format.Format_RGB32)
         tile.fill(QColor(fill))
-        if min(width / NARROWEST_LETTER, height / 12) >= self._scale * 0.95 and code != PAD:
+        if min(width / NARROWEST_LETTER, height / LOWEST_LETTER) >= self._scale * 0.95 and code != PAD:
             font = QFont()
-            font.setPixelSize(round(min(width * 1.05, height * 0.72)))
+            font.setPixelSize(round(min(width * 1.05, max(height * 0.72, LOWEST_LETTER * self._scale))))
             font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
             symbol = alphabet.symbol(code)
             with QPainter(tile) as painter:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from phylogui.gui.alignment.metrics import RowPlaces
+from phylogui.gui.alignment.tiles import LOWEST_LETTER, NARROWEST_LETTER
 from phylogui.gui.alignment.view import AlignmentView
 from phylogui.gui.tree.view import TreeView
 
@@ -60,7 +61,9 @@ class RowLink(QObject):
                 (last - first) / (len(picture.tree.tips) - 1),
                 self._y(canvas.viewport()) - self._y(grid.viewport()),
             )
-            grid.place_rows(RowPlaces(offset + first - height / 2, height) if height > 0 else None)
+            has_letters = grid.metrics.cell_width >= NARROWEST_LETTER  # which rows that are too low would lose
+            fits = height >= LOWEST_LETTER if has_letters else height > 0
+            grid.place_rows(RowPlaces(offset + first - height / 2, height) if fits else None)
 
     def _y(self, widget: QWidget) -> int:
         return widget.mapTo(self._window, QPoint()).y()

@@ -75,7 +75,9 @@ def test_rows_stay_level_with_their_tips(user, tmp_path):
         rows = [grid.viewport().mapTo(window, QPoint()).y() + grid.metrics.y(row + 0.5) for row in (0, 60, 119)]
         return tips == pytest.approx(rows, abs=1)
 
-    for step in canvas.fit, canvas.zoom_to_names, lambda: view.show_cell(119, 0):
+    canvas.fit()
+    user.qtbot.waitUntil(lambda: grid.metrics.cell_height == 18)  # the tips are too close for letters
+    for step in lambda: grid.zoom(1), canvas.zoom_to_names, lambda: grid.zoom(6), lambda: view.show_cell(119, 0):
         step()
         user.qtbot.waitUntil(is_level)
     assert grid.metrics.y(120) <= grid.metrics.height + 1 and grid.metrics.first_row > 60

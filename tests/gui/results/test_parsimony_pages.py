@@ -25,7 +25,7 @@ def cells(table):
     return [[model.index(row, col).data() for col in range(model.columnCount())] for row in range(model.rowCount())]
 
 
-def test_an_exhaustive_search_from_its_forecast_to_its_changes(opened, tmp_path, monkeypatch):
+def test_an_exhaustive_search_from_its_forecast_to_its_changes(opened, tmp_path):
     user, window, workspace = opened, opened.window, opened.window.workspace
     search = window.panel.editors["search"]
     user.choose(search.box, "Exhaustive")
@@ -35,16 +35,15 @@ def test_an_exhaustive_search_from_its_forecast_to_its_changes(opened, tmp_path,
     user.wait()
     assert workspace.alignment_view.grid.sheet.marks["informative"].tolist() == [True, True, False, True, False]
 
-    painted = []
-    monkeypatch.setattr(workspace.tree_view, "decorate", painted.append)
+    canvas = workspace.tree_view.canvas
     columns = workspace.show_page("Columns")
     assert cells(columns)[0] == ["1", "1", "1", "2", "1.00", "1.00", "yes"]
     columns.view.selectRow(3)
     user.wait()
     assert window.selection.columns == {4}
-    assert painted[-1].branch_text == {workspace.tree_view.tree.labels.index("e"): "A→T"}
+    assert canvas.decoration.branch_text == {workspace.tree_view.tree.labels.index("e"): "A→T"}
     window.selection.set_columns(())
-    assert painted[-1] is None
+    assert canvas.decoration is None
 
     changes = workspace.show_page("Changes")
     user.wait()

@@ -66,7 +66,7 @@ def test_each_branch_shows_the_columns_that_become_stable_on_it(qtbot, context):
     assert context.selection.taxa == {"x", "y"}
     qtbot.waitUntil(lambda: page.listing.text() == "Become stable here: 2, 4")
     assert context.alignment_view.grid.sheet.marks["become stable"].tolist() == [False, True, False, True]
-    view.ladderize_action.trigger()
+    view.editing.actions["ladderize"].trigger()
     assert view.canvas.decoration.branch_text[1] == "2"
     context.selection.set_taxa("x")
     view.root_action.trigger()

@@ -13,6 +13,9 @@ from phylogui.runtime.progress import Progress
 from tests.methods.compare.naive_quartets import groups_around, has_quartet, quartets_around, ragged, sides
 from tests.samples import random_tree
 
+TREE = "((a,b),c,(d,(e,f)));"
+GENES = "((a,b),c,(d,(e,f)));((a,c),b,(d,(e,f)));((a,b),c,(e,(d,f)));((a,e),c,(d,(b,f)));((a,b),d,(e,f));((b,c),a,e);"
+
 
 def inner_nodes(tree):
     return np.flatnonzero(~tree.is_tip)[1:]
@@ -56,6 +59,13 @@ def test_gene_concordance_counts_the_decisive_trees(seed):
                 has = [side in sides(pruned(gene, tree.tip_names)) for side in (set.union(*near), *rivals)]
                 expected[has.index(True) if any(has) else 3] += 1
         assert counts[:, node].tolist() == expected
+
+
+def test_gene_concordance_is_iqtrees():
+    """From `iqtree2 -t TREE --gcf GENES`."""
+    (tree,), genes = parse_newick(TREE), parse_newick(GENES)
+    counts = gene_concordance(tree, genes)[:, inner_nodes(tree)]
+    assert [counts[0].tolist(), counts[3].tolist(), counts.sum(axis=0).tolist()] == [[2, 3, 3], [1, 1, 1], [5, 4, 5]]
 
 
 def all_trees(names):

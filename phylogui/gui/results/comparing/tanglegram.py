@@ -68,7 +68,7 @@ class TangleCanvas(QAbstractScrollArea):
         self.setFrameShape(self.Shape.NoFrame)
         self.setAccessibleName("Tanglegram")
         self.setAccessibleDescription("The tab Differences lists the branches that are marked here.")
-        selection.taxa_changed.connect(self._refresh)
+        selection.taxa_changed.connect(self._follow_selection)
         whole.toggled.connect(self._refresh)
 
     @property
@@ -87,6 +87,13 @@ class TangleCanvas(QAbstractScrollArea):
         bar.setRange(0, max(round(sheet.row * len(self.figure.names) - sheet.room_in(sheet.height)), 0))
         bar.setPageStep(round(sheet.room_in(sheet.height)))
         bar.setSingleStep(2 * _LOWEST_ROW)
+        self.viewport().update()
+
+    def _follow_selection(self) -> None:
+        """Taxa that were selected in another tab are brought into view."""
+        rows = [row for row, name in enumerate(self.figure.names) if name in self._selection.taxa]
+        if rows and not self.isVisible():
+            self.verticalScrollBar().setValue(round((rows[0] - 3) * self._sheet.row))
         self.viewport().update()
 
     def viewportEvent(self, event: QEvent) -> bool:
