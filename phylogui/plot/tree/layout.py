@@ -13,6 +13,7 @@ from phylogui.plot.tree.daylight import spread_out
 _MERGED_PIXELS = 2.0
 _FOLDED_SHARE = 1 / 30  # of all rows that a collapsed clade takes, which leaves room for its name on a screen
 _LEVELS_KEPT = 24
+_CROWD, _SLOTS = 6, 262_139  # lines for each pixel down the tree, past which some must be repeats; a prime
 
 
 class Level(NamedTuple):
@@ -142,14 +143,30 @@ class Layout:
         opened[0] = True
         nodes = np.flatnonzero(opened[self.parent] & ~self.hidden)
         ends = np.where(opened[nodes] | self.is_leaf[nodes], nodes, self.far[nodes])
-        corners = np.array([(self.x[each], self.y[each]) for each in (self.parent[nodes], nodes, ends)])
-        if len(nodes) > 3000 and (down < 2 or self.shape == "unrooted"):  # a ladder has many lines on the same pixels
-            cells = (corners[[0, 2]] * [[across], [down]]).astype(np.int64).reshape(4, -1)
-            kept = np.sort(np.unique(np.array([1, 1 << 16, 1 << 32, 1 << 48]) @ cells, return_index=True)[1])
-            nodes, ends, corners = nodes[kept], ends[kept], corners[..., kept]
-        low, high = corners.min(axis=0), corners.max(axis=0)
-        low[0, 0] = 0  # the root's stem
+        if len(nodes) > _CROWD * max(500, down * (self.rows if self.shape != "unrooted" else 1)):
+            kept = self._on_distinct_pixels(nodes, ends, across, down)
+            nodes, ends = nodes[kept], ends[kept]
+        low, high = (bounds.take(nodes, axis=1) for bounds in self._bounds)
         return Level(nodes, ends, low, high)
+
+    @cached_property
+    def _bounds(self) -> tuple[np.ndarray, np.ndarray]:
+        """Of each branch, and of the way on to the farthest tip where that may be drawn in its place."""
+        on = self.far if self.shape == "unrooted" else np.arange(self.tree.node_count)
+        corners = np.array(
+            [(self.x[self.parent], self.y[self.parent]), (self.x, self.y), (self.x[self.far], self.y[on])]
+        )
+        corners[0, 0, 0] = 0  # the root's stem
+        return corners.min(axis=0).astype(np.float32), corners.max(axis=0).astype(np.float32)
+
+    def _on_distinct_pixels(self, nodes: np.ndarray, ends: np.ndarray, across: float, down: float) -> np.ndarray:
+        """A ladder has many lines that start and end on the same pixels. A table of hashes leaves few to sort."""
+        cells = (self.x * across).astype(np.int64) * 1_000_003 + (self.y * down).astype(np.int64)
+        keys, places = cells[self.parent[nodes]] * 2_147_483_659 + cells[ends], np.arange(len(nodes))
+        slots, table = keys % _SLOTS, np.zeros(_SLOTS, np.int32)
+        table[slots] = places
+        left = np.flatnonzero((table[slots] == places) | (keys[table[slots]] != keys))
+        return np.union1d(0, left[np.unique(keys[left], return_index=True)[1]])
 
 
 def lay_out(tree: Tree, cladogram: bool, shape: str = "rectangular") -> Layout:

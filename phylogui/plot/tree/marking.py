@@ -19,19 +19,21 @@ def clades_in(tree: Tree, clades: Iterable[Clade]) -> tuple[dict[int, Clade], li
     for clade in clades:
         tip_of = tip_of or dict(zip(tree.tip_names, tree.tips.tolist(), strict=True))
         if tips := [tip_of[name] for name in clade.taxa if name in tip_of]:
-            node = tree.common_ancestor(tips)
-            if clade.taxa.issuperset(tree.clade_names(node)) or (len(tip_of) < len(tree.tips) and (node := _among_namesakes(tree, clade.taxa & tip_of.keys()))):
-                found[node] = clade
-            else:
+            node: int | None
+            if not clade.taxa.issuperset(tree.clade_names(node := tree.common_ancestor(tips))):
+                node = _among_namesakes(tree, clade.taxa & tip_of.keys()) if len(tip_of) < len(tree.tips) else None
+            if node is None:
                 broken.append(clade)
+            else:
+                found[node] = clade
     return found, broken
 
 
-def _among_namesakes(tree: Tree, taxa: Set[str]) -> int:
-    """Where names are repeated, as in a gene tree: the first clade that has just these, or else 0."""
+def _among_namesakes(tree: Tree, taxa: Set[str]) -> int | None:
+    """Where names are repeated, as in a gene tree: the first clade that has just these."""
     members = tree.sum_over_clades(np.fromiter(map(taxa.__contains__, tree.tip_names), int))
     pure = np.flatnonzero((members == tree.clade_size) & (members >= len(taxa)))
-    return next((node for node in pure.tolist() if set(tree.clade_names(node)) == taxa), 0)
+    return next((node for node in pure.tolist() if set(tree.clade_names(node)) == taxa), None)
 
 
 def clade_of(tree: Tree, style: TreeStyle, node: int) -> Clade:
