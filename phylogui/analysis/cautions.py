@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from phylogui.analysis.settings import Settings, TreeSettings
-from phylogui.data.alignment import EXCLUDED, ORDERED, Alignment
+from phylogui.data.alignment import ORDERED, Alignment
 from phylogui.methods.prepare.genes import genes_of
 from phylogui.methods.prepare.strands import reversed_rows, shifted_rows, suspect_sample
 from phylogui.runtime.errors import listed
@@ -24,10 +24,5 @@ def cautions(alignment: Alignment, settings: Settings, progress: Progress) -> It
                 f"Caution: {names} {'are' if len(rows) > 1 else 'is'} probably {doubt}, which spoils the result. "
                 "Repair this with the data check (phylogui prepare --repair)."
             )
-    if count := len(alignment.charsets.get(EXCLUDED, ())):
-        yield (
-            f"Caution: the file excludes {count:,} of the columns, but they were used. "
-            "Leave them out with the data check (phylogui prepare --fix excluded)."
-        )
     if ORDERED in alignment.charsets and isinstance(settings, TreeSettings) and not hasattr(settings, "ordered"):
         yield "Caution: the file has ordered characters, but only parsimony orders them."

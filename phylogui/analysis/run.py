@@ -10,7 +10,7 @@ from phylogui.analysis.cautions import cautions
 from phylogui.analysis.result import Result
 from phylogui.analysis.settings import Settings, TreeSettings, fields_of
 from phylogui.data.alignment import Alignment
-from phylogui.data.contents import Data
+from phylogui.data.contents import Data, as_analysed
 from phylogui.data.soundness import require_sound
 from phylogui.data.tree import Tree
 from phylogui.data.tree_edits import balanced, rooted_on
@@ -21,6 +21,7 @@ from phylogui.runtime.progress import Progress
 def run(data: Data, settings: Settings, progress: Progress | None = None, earlier: Result | None = None) -> Result:
     """Check everything, then perform the analysis, or resume it from an `earlier` result that was stopped."""
     progress = replace(progress or Progress(), lines=list(earlier.log if earlier else ()))
+    data = as_analysed(data)
     _validate(data, settings)
     settings = seeded(settings)
     doubts = list(cautions(data, settings, progress)) if isinstance(data, Alignment) else []
@@ -29,12 +30,23 @@ def run(data: Data, settings: Settings, progress: Progress | None = None, earlie
     started = time.perf_counter()
     result = settings.resume(data, progress, earlier) if earlier else settings.perform(data, progress)
     result = _rooted(result, progress)
+    if isinstance(data, Alignment) and (count := data.column_count - data.used_count):
+        progress.log(line := exclusion_remark(data))
+        result = replace(result, summary=(*result.summary, line), values={**result.values, "excluded_columns": count})
     if doubts:
         result = replace(result, summary=(*result.summary, *doubts), values={**result.values, "cautions": doubts})
     seconds = time.perf_counter() - started + (earlier.seconds if earlier else 0)
     if earlier:
         result = replace(result, values={**result.values, "resumed": True})
     return replace(result, log=tuple(progress.lines), seconds=seconds)
+
+
+def exclusion_remark(alignment: Alignment) -> str:
+    count = alignment.column_count - alignment.used_count
+    return (
+        f"Left out: {count:,} of the {alignment.column_count:,} columns, which the file excludes. "
+        "The data check can bring them back (phylogui prepare --use-excluded)."
+    )
 
 
 def seeded(settings: Settings) -> Settings:
@@ -47,6 +59,8 @@ def _validate(data: Data, settings: Settings) -> None:
         held = f"{data.kind} data" if isinstance(data, Alignment) else other
         raise Refusal(f"{settings.title} cannot use {held}. Choose another method.")
     if isinstance(data, Alignment):
+        if data.column_count and not data.used_count:
+            raise Refusal("The file excludes every column. Bring them back (phylogui prepare --use-excluded).")
         require_sound(data)
     require_in_range(settings)
     for name, _, _, option in fields_of(type(settings)):

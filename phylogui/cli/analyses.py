@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from phylogui.analysis.result import Result
+from phylogui.analysis.run import exclusion_remark
 from phylogui.cli.output import Report
+from phylogui.data.alignment import Alignment
 from phylogui.data.contents import Contents
 from phylogui.data.tree import Tree
-from phylogui.formats.files import require_free, write_file
+from phylogui.formats.files import read_alignment, require_free, write_file
 from phylogui.formats.newick import to_newick
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
@@ -34,6 +36,14 @@ def require_separate(arguments: argparse.Namespace, *output_names: str) -> None:
         raise Refusal("Two outputs have the same name, so one would be lost. Give each a name of its own.")
     for path in outputs:
         require_free(path, inputs)
+
+
+def read_used_columns(path: Path, progress: Progress) -> Alignment:
+    """For commands that look at columns without going through `run`."""
+    alignment = read_alignment(path, progress)
+    if alignment.is_excluded.any():
+        progress.log(exclusion_remark(alignment))
+    return alignment.blanked()
 
 
 def add_tree_output(parser: argparse.ArgumentParser, what: str = "the tree") -> None:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from phylogui.data.alphabet import DNA, PAD, Alphabet
+from phylogui.data.alphabet import DNA, MISSING, PAD, Alphabet
 from phylogui.runtime.errors import Refusal, listed
 
 Indices = Sequence[int] | np.ndarray
@@ -64,6 +64,26 @@ class Alignment:
     @property
     def genes(self) -> dict[str, np.ndarray]:
         return {name: columns for name, columns in self.charsets.items() if name not in MARKS}
+
+    @cached_property
+    def is_excluded(self) -> np.ndarray:
+        """For each column, whether the file tells analyses to leave it out."""
+        flags = np.zeros(self.column_count, bool)
+        flags[self.charsets.get(EXCLUDED, [])] = True
+        return flags
+
+    @property
+    def used_count(self) -> int:
+        return self.column_count - int(self.is_excluded.sum())
+
+    def blanked(self) -> "Alignment":
+        """With unknowns in the excluded columns. They stay, so that column numbers and codon positions hold."""
+        if EXCLUDED not in self.charsets:
+            return self
+        return replace(self, cells=np.where(self.is_excluded & (self.cells != PAD), np.uint8(MISSING), self.cells))
+
+    def with_excluded_used(self) -> "Alignment":
+        return replace(self, charsets={name: self.charsets[name] for name in self.charsets if name != EXCLUDED})
 
     def typed_columns(self) -> Iterator[tuple[Alphabet, slice | np.ndarray]]:
         """Each alphabet, with an index for its columns."""

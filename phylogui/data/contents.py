@@ -9,6 +9,10 @@ from phylogui.data.tree import Tree
 Data = Alignment | DistanceMatrix | Tree
 
 
+def as_analysed(data: Data) -> Data:
+    return data.blanked() if isinstance(data, Alignment) else data
+
+
 @dataclass(frozen=True)
 class Contents:
     """`remarks` tell the user of anything that the reader had to interpret."""

@@ -172,6 +172,8 @@ def _cells_only(alignment: Alignment, label: str, remarks: list[str]) -> Alignme
     if alignment.charsets or len(alignment.alphabets) > 1:
         lost = "named sets of columns" if alignment.charsets else "types of the columns"
         remarks.append(f"{label} has no place for the {lost}. NEXUS keeps them.")
+    if alignment.is_excluded.any():
+        remarks.append("The excluded columns were written too, so analyses of the new file will use them.")
     if any(alphabet.sets for alphabet in alignment.alphabets):
         is_set = alignment.cells >= FIRST_SET_CODE
         remarks.append(f"{label} cannot hold polymorphic cells, so {is_set.sum():,} became '?'. NEXUS keeps them.")

@@ -10,6 +10,7 @@ from shiboken6 import delete
 from phylogui.analysis.project.model import Dataset, Outcome, Queued
 from phylogui.analysis.settings import TreeSettings
 from phylogui.data.alignment import Alignment
+from phylogui.data.contents import as_analysed
 from phylogui.gui.alignment.view import AlignmentView
 from phylogui.gui.analyses import Analyses
 from phylogui.gui.document import Document
@@ -167,7 +168,7 @@ class Workspace(QWidget):
         if not (entry and data):
             return [], []
         shared: dict[str, Any] = {
-            "data": data,
+            "data": as_analysed(data),
             "selection": self._selection,
             "alignment_view": self.alignment_view,
             "tree_view": self.tree_view,

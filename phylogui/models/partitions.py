@@ -41,7 +41,7 @@ class Partition(NamedTuple):
 
 
 def partitions_of(alignment: Alignment, scheme: str = "none", text: str = "") -> tuple[Partition, ...]:
-    """The partitions that a file's text describes or, without one, those of a scheme. Each column is in exactly one."""
+    """The partitions that a file's text describes or, without one, those of a scheme. No column is in two."""
     return checked(read_entries(text, alignment) if text else scheme_entries(alignment, scheme), alignment)
 
 
@@ -116,9 +116,9 @@ def checked(entries: Sequence[Entry], alignment: Alignment) -> tuple[Partition, 
             f"{columns_named(np.intersect1d(first.columns, second.columns))}. Give each column to one partition, in "
             "the partition editor or a partition file."
         )
-    if not uses.all():
+    if len(homeless := np.flatnonzero((uses == 0) & ~alignment.is_excluded)):
         raise Refusal(
-            f"No partition has {columns_named(np.flatnonzero(uses == 0))}. Give every column a partition, or leave "
+            f"No partition has {columns_named(homeless)}. Give every column a partition, or leave "
             "those columns out of the alignment."
         )
     return tuple(_partition(entry, alignment) for entry in entries)

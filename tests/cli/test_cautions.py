@@ -46,11 +46,10 @@ def test_aligned_sequences_get_no_caution_however_distant(command, tmp_path, mea
 def test_the_assumptions_of_a_nexus_file_reach_the_result(command, tmp_path):
     (path := tmp_path / "bones.nex").write_text(ORDERED)
     report = command("tree", path, "--method", "parsimony")
-    assert report["parsimony_length"] == 2 + 1 + 2
-    assert ["excludes 1" in caution for caution in report["cautions"]] == [True]
-    command("prepare", path, "--fix", "excluded", "-o", kept := tmp_path / "kept.nex")
+    assert (report["parsimony_length"], report["excluded_columns"]) == (2 + 1, 1)
+    command("prepare", path, "--use-excluded", "-o", kept := tmp_path / "kept.nex")
     report = command("tree", kept, "--method", "parsimony")
-    assert (report["parsimony_length"], report.get("cautions")) == (2 + 1, None)
+    assert (report["parsimony_length"], report.get("excluded_columns")) == (2 + 1 + 2, None)
     assert "ordered" in command("tree", kept, "--method", "nj", "--model", "p")["cautions"][0]
 
 
@@ -58,5 +57,5 @@ def test_concatenating_keeps_the_ordered_characters(command, tmp_path):
     for name in ("skull", "limbs"):
         (tmp_path / f"{name}.nex").write_text(ORDERED)
     command("prepare", tmp_path / "skull.nex", tmp_path / "limbs.nex", "-o", both := tmp_path / "both.nex")
-    assert command("tree", both, "--method", "parsimony")["parsimony_length"] == 10
+    assert command("tree", both, "--method", "parsimony")["parsimony_length"] == 6
     assert command("info", both)["charsets"] == ["skull", "limbs", "ordered", "excluded"]

@@ -52,7 +52,7 @@ def _trees(settings: BayesTree, alignment: Alignment) -> Trees:
     if settings.clock == "none":
         if settings.calibrations.strip():
             raise Refusal("Calibrations need a clock. Choose a strict or a relaxed one (--clock).")
-        return UnrootedTrees(settings.priors, alignment.taxon_count, alignment.column_count)
+        return UnrootedTrees(settings.priors, alignment.taxon_count, alignment.used_count)
     if settings.outgroup:
         raise Refusal("A clock finds the root itself. Leave out the outgroup.")
     dates = dates_for(parse_calibrations(settings.calibrations, alignment.names), alignment.names)

@@ -44,7 +44,7 @@ def date_tree(settings: Dating, data: Data, progress: Progress) -> Result:
     require_memory(4 * settings.replicates * given.node_count)
     evidence = Evidence(calibrations, dates.ages) if calibrations or dates.ages else _RELATIVE
     dating = least_squares.dated(given, evidence, progress.part(0, 0.1))
-    report = _Report(settings, dating, evidence, dates, data.column_count if isinstance(data, Alignment) else None)
+    report = _Report(settings, dating, evidence, dates, data.used_count if isinstance(data, Alignment) else None)
     if dating.fit.slowest and settings.replicates:
         report.add_intervals(progress.part(0.1, 1))
     return report.result(root_sentence(settings, given, dating.clock.tree))

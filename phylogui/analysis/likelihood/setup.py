@@ -36,8 +36,9 @@ class Setup:
     def __init__(self, settings: ModelOptions, alignment: Alignment, progress: Progress) -> None:
         if alignment.taxon_count < 3:
             raise Refusal("Likelihood needs at least three sequences. For two, compute their distance.")
-        self.settings, self.alignment = settings, alignment
-        partitions = partitions_of(alignment, settings.partition_by, settings.partitions)
+        self.settings, self.alignment = settings, alignment.blanked()
+        described = partitions_of(self.alignment, settings.partition_by, settings.partitions)
+        partitions = [each for each in described if not alignment.is_excluded[each.columns].all()]
         self.parts = [self._part(partition, partitions) for partition in partitions]
         self.models = tuple(self._first_model(part, progress) for part in self.parts)
         if settings.partition_by == "regions":
@@ -75,11 +76,18 @@ class Setup:
                 "Partition by gene, or choose a nucleotide model."
             )
         code = partition.genetic_code or settings.genetic_code
+        columns = self._used(partition.columns, 3 if request.kind == "codon" else 1)
+        is_whole = len(all_of_them) == 1 and len(columns) == self.alignment.column_count
         try:
-            sites = encode(self.alignment, request.kind, code, partition.columns if len(all_of_them) > 1 else None)
+            sites = encode(self.alignment, request.kind, code, None if is_whole else columns)
         except Refusal as refusal:
             raise Refusal(f"Partition '{partition.name}': {refusal}" if len(all_of_them) > 1 else refusal) from None
-        return Part(partition.name, partition.columns, sites, request)
+        return Part(partition.name, columns, sites, request)
+
+    def _used(self, columns: np.ndarray, width: int) -> np.ndarray:
+        """A codon goes only if all of it is excluded. Otherwise its excluded positions are unknown."""
+        site = np.arange(len(columns)) // width
+        return columns[np.bincount(site, ~self.alignment.is_excluded[columns])[site] > 0]
 
     def _breaks_codons(self, partition: Partition) -> bool:
         """An intron may split a codon, so a few scattered ones are allowed."""

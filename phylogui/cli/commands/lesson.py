@@ -85,7 +85,7 @@ def _own_data(arguments: argparse.Namespace, parts: tuple[Part, ...], progress: 
     if not any(map(_takes_data, parts)):
         raise Refusal(f"{arguments.lesson} takes no data. Leave out the file.")
     read = [read_file(path, progress.silent()) for path in arguments.files]
-    alignment = next((each.alignment for each in read if each.alignment), None)
+    alignment = next((each.alignment.blanked() for each in read if each.alignment), None)
     matrix = next((each.matrix for each in read if each.matrix), None)
     trees = tuple(tree for each in read for tree in each.trees)
     data = alignment or matrix

@@ -54,6 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--fix", **_some_of(PROBLEMS + WARNINGS), help="repair the findings of these kinds")
 
     add = parser.add_argument_group("then, in the whole").add_argument
+    add("--use-excluded", action="store_true", help="let analyses use the columns that a NEXUS file excludes")
     add("--keep-columns", metavar="LIST", help="keep only these columns and charsets, such as 1-40,97,3-.\\3,COI")
     add("--drop-columns", metavar="LIST", help="leave out these columns and charsets")
     add("--max-gaps", type=_percent, metavar="P%", help="leave out columns with more gaps than this, such as 50%%")
@@ -184,6 +185,8 @@ def _prepared_gene(
 
 
 def _prepared_whole(alignment: Alignment, arguments: argparse.Namespace, progress: Progress) -> Alignment:
+    if arguments.use_excluded:
+        alignment = alignment.with_excluded_used()
     choice = ColumnChoice(
         keep=arguments.keep_columns,
         drop=arguments.drop_columns or "",
@@ -215,7 +218,8 @@ def _finding_values(alignment: Alignment, finding: Finding) -> dict[str, Any]:
 
 
 def _finding_line(finding: Finding) -> str:
-    repair = f"\n  --fix {finding.kind}: {finding.action}" if finding.repair else ""
+    option = "--use-excluded" if finding.kind == "excluded" else f"--fix {finding.kind}"
+    repair = f"\n  {option}: {finding.action}" if finding.repair else ""
     return f"{finding.level.capitalize()}: {finding.message}{repair}"
 
 

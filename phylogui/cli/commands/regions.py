@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from phylogui.cli.analyses import about
+from phylogui.cli.analyses import about, read_used_columns
 from phylogui.cli.options import name_list
 from phylogui.cli.output import Report
 from phylogui.data.regions import Regions, find_regions
 from phylogui.data.soundness import require_sound
-from phylogui.formats.files import read_alignment, require_free
+from phylogui.formats.files import require_free
 from phylogui.methods.regions.tables import (
     TABLES,
     RegionTable,
@@ -40,7 +40,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     if arguments.output:
         require_table_format(arguments.output)
         require_free(arguments.output, [arguments.file])
-    alignment = read_alignment(arguments.file, progress)
+    alignment = read_used_columns(arguments.file, progress)
     with about(arguments.file):
         require_sound(alignment)
         if arguments.taxa == ():

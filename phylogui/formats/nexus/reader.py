@@ -20,7 +20,7 @@ from phylogui.runtime.progress import Progress
 
 _MARK_REMARKS = {
     ORDERED: f"The file marks some characters as ordered. They are the set '{ORDERED}', which parsimony applies.",
-    EXCLUDED: f"The file marks some columns as excluded. They were kept, as the set '{EXCLUDED}'.",
+    EXCLUDED: f"The file marks some columns as excluded. They are the set '{EXCLUDED}', which analyses leave out.",
 }
 
 

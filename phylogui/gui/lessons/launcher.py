@@ -34,7 +34,7 @@ class Launcher:
         document = self._window.document
         data, tree = document.data, self._window.workspace.tree_view.tree if document.current else None
         return Contents(
-            data if isinstance(data, Alignment) else None,
+            data.blanked() if isinstance(data, Alignment) else None,
             (tree,) if tree else (),
             data if isinstance(data, DistanceMatrix) else None,
         )

@@ -28,7 +28,7 @@ _STEPS = {
     "unaligned": "Align",
     "frame": "Restore the reading frame",
     "stops": "Mask stop codons",
-    "excluded": "Leave out excluded columns",
+    "excluded": "Use the excluded columns",
     "disjoint": "Leave out sequences that do not overlap",
 }
 

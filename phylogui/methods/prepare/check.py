@@ -48,7 +48,7 @@ def findings(alignment: Alignment, progress: Progress) -> Iterator[Finding]:
     found: set[str] = set()
     for kind, look in _CHECKS.items():
         progress.check()
-        if kind in _NEED_COLUMNS and (found & {"unaligned", "reversed"} or is_ragged(alignment)):
+        if kind in WARNINGS and (found & {"unaligned", "reversed"} or is_ragged(alignment)):
             continue
         if finding := look(alignment, progress):
             found.add(kind)
@@ -219,12 +219,9 @@ def _disjoint(alignment: Alignment, progress: Progress) -> Finding | None:
 def _excluded(alignment: Alignment, progress: Progress) -> Finding | None:
     if not len(columns := alignment.charsets.get(EXCLUDED, np.zeros(0, int))):
         return None
-    message = f"The file excludes {len(columns):,} of the columns, but analyses use them until they are left out."
-    kept = np.setdiff1d(np.arange(alignment.column_count), columns)
+    message = f"The file excludes {len(columns):,} of the columns, so analyses leave them out."
     finding = Finding("excluded", "warning", message, range(alignment.taxon_count), int(columns.min()))
-    if not len(kept) or is_ragged(alignment):
-        return finding
-    return replace(finding, action="Leave out", repair=lambda data, _: data.take_columns(kept))
+    return replace(finding, action="Use them", repair=lambda data, _: data.with_excluded_used())
 
 
 def _identical(alignment: Alignment, progress: Progress) -> Finding | None:
@@ -259,5 +256,4 @@ _CHECKS: dict[str, Callable[[Alignment, Progress], Finding | None]] = {
     "composition": _composition,
 }
 PROBLEMS = ("names", "symbols", "empty", "reversed", "unaligned")
-_NEED_COLUMNS = ("frame", "stops", "disjoint")
-WARNINGS = ("excluded", *_NEED_COLUMNS)
+WARNINGS = ("frame", "stops", "disjoint")  # they need aligned columns

@@ -49,11 +49,13 @@ def test_each_finding_has_a_repair_that_can_be_undone(user):
     assert user.button("repair-names")
 
 
-def test_the_columns_that_a_file_excludes_are_left_out_with_a_click(user):
+def test_the_columns_that_a_file_excludes_come_back_with_a_click(user):
     shown(user, replace(Alignment.from_rows("abc", ["ACGT", "ACGA", "TCCA"]), charsets={"excluded": np.array([1, 2])}))
     user.click("show-excluded")
     user.click("repair-excluded")
-    assert texts(data(user)) == ["AT", "AA", "TA"]
+    assert (texts(data(user)), data(user).used_count) == (["ACGT", "ACGA", "TCCA"], 4)
+    user.press("Ctrl+Z")
+    assert data(user).used_count == 2
 
 
 def test_taxa_are_moved_left_out_and_renamed(user):

@@ -138,6 +138,7 @@ class AncestorsView(QWidget):
         context, ancestors, decoration = self._context, self._ancestors, None
         tree, columns = context.tree_view.tree, context.selection.columns
         assert tree and isinstance(context.data, Alignment)
+        columns = frozenset(column for column in columns if not context.data.is_excluded[column])
         if self.on_tree.isChecked() and columns:
             decoration = painted_column(tree, self._shown_nodes, ancestors, context.data, min(columns))
         elif self.on_tree.isChecked():
