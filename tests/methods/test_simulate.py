@@ -34,18 +34,23 @@ def test_two_tips_show_each_pair_of_states_as_often_as_the_model_says(text):
     assert stats.chi2.sf(((seen - expected)[common] ** 2 / expected[common]).sum(), common.sum()) > 0.001
 
 
-def test_the_truth_behind_the_sequences_is_kept():
-    (tree,) = parse_newick("((a:0,b:1):0.5,c:2);")
-    alignment, states, rates = simulate(tree, model_without_data("JC+I{0.3}"), 2000, seed=2)
-    assert alignment.names == ("a", "b", "c") and alignment.sequence(0).decode() == "".join(
-        "ACGT"[s] for s in states[1]
-    )
-    assert not np.ptp(states[:, rates == 0], axis=0).any()
+def test_the_true_rates_are_kept():
+    (tree,) = parse_newick("((a:0,b:0):0.5,c:2);")
+    alignment, rates = simulate(tree, model_without_data("JC+I{0.3}"), 2000, seed=2)
+    assert alignment.names == ("a", "b", "c") and alignment.sequence(0) == alignment.sequence(1)
+    assert not np.ptp(alignment.cells[:, rates == 0], axis=0).any()
     assert (rates == 0).mean() == pytest.approx(0.3, abs=0.03)
 
 
+def test_a_branch_with_its_own_model_drifts_towards_its_frequencies():
+    main, own = model_without_data("JC"), model_without_data("HKY{5}+F{0.05,0.45,0.45,0.05}")
+    a, b = encode(simulate(PAIR, main, 60_000, 1, branch_models={2: own}).alignment, "dna").codes.astype(int)
+    expected = 60_000 / 4 * (linalg.expm(0.2 * main.process().q).T @ linalg.expm(0.5 * own.process().q)).ravel()
+    assert stats.chisquare(np.bincount(4 * a + b), expected).pvalue > 0.001
+
+
 def test_the_seed_decides():
-    first, again, other = (simulate(PAIR, model_without_data("LG"), 50, seed).states for seed in (1, 1, 2))
+    first, again, other = (simulate(PAIR, model_without_data("LG"), 50, seed).alignment.cells for seed in (1, 1, 2))
     assert np.array_equal(first, again) and not np.array_equal(first, other)
 
 

@@ -14,7 +14,7 @@ from phylogui.data.alignment import Alignment
 from phylogui.data.splits import inner_branches, split_keys
 from phylogui.data.tree import Tree
 from phylogui.lessons.inputs import Number, Sequences
-from phylogui.lessons.lesson import Part, Step, ask, number
+from phylogui.lessons.lesson import Part, Step, ask
 from phylogui.lessons.panels import Panel, above, beside, chart
 from phylogui.lessons.tables import alignment_panel
 from phylogui.lessons.trees import Marks, unrooted_panel
@@ -136,12 +136,12 @@ def _steps(progress: Progress, alignment: Alignment, replicates: int, seed: int)
         "survives almost any draw. One that rests on a single column, or has a rival, does not.",
     )
     share = float(done.found.mean(axis=0).min())
-    error = 100 * np.sqrt(share * (1 - share) / replicates)
+    error = np.sqrt(share * (1 - share) / replicates)
     yield Step(
         "The bootstrap support",
         beside(_running(done, replicates), done.tallied(replicates, percent=True)),
         "\n".join(done.tally_lines(replicates))
-        + f"\nstandard error of the lowest = √({share:.2f} × {1 - share:.2f} / {replicates}) = {number(error, 2)} points",
+        + f"\nstandard error of the lowest = √({share:.2f} × {1 - share:.2f} / {replicates}) = {error:.1%}",
         "Support measures how repeatable a split is, not the probability that it is true: a biased method can be "
         "wrong in every replicate. More replicates make the values more precise, but no higher.",
         outcome=done.tree.with_support("bootstrap", done.replicates.support(done.tree)),

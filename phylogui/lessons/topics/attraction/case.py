@@ -28,7 +28,6 @@ from phylogui.lessons.topics.attraction.quartet import (
     quartet_panel,
     shape_of,
 )
-from phylogui.lessons.trees import unrooted_panel
 from phylogui.plot.recovery import plot_accuracy
 from phylogui.runtime.progress import Progress
 
@@ -62,7 +61,11 @@ def _votes_step(truth: Tree, alignment: Alignment, chances: np.ndarray) -> Step:
         ),
         "One change on the inner branch makes a column that favours the true tree. But two changes to the same base, "
         "on the branches to A and C, make one that favours AC|BD. If those branches are long, that is more common.",
-        ask("Which tree will most informative columns favour?", np.array(SHAPES)[counts == counts.max()], SHAPES),
+        ask(
+            "Which tree will most informative columns favour?",
+            np.array(SHAPES)[counts == counts.max()].tolist(),
+            SHAPES,
+        ),
     )
 
 
@@ -107,9 +110,9 @@ def _steps(progress: Progress, long: float, short: float, columns: int, seed: in
     yield Step(
         "Sequences whose tree we know",
         beside(quartet_panel(truth, "The true tree"), first, widths=_WIDTHS),
-        f"branches to A and C: {number(long)} substitutions per site\nthe other three: {number(short)}\n"
+        f"in substitutions per site, A and C: {number(long)}; the other three: {number(short)}\n"
         f"the true tree is {SHAPES[0]}, and the model is JC",
-        "A and C are not each other's closest relatives, but they share a rate of change. Only the inner branch "
+        "A and C are not each other's closest relatives, but they change at the same pace. Only the inner branch "
         "records that A belongs with B. Since the data are simulated, we can see which methods notice.",
     )
     yield _votes_step(truth, alignment, Endless("JC").chances(long, short))
@@ -121,7 +124,7 @@ def _steps(progress: Progress, long: float, short: float, columns: int, seed: in
     yield Step(
         "Does more data help?",
         beside(
-            unrooted_panel(truth, title="The true tree"),
+            quartet_panel(truth, "The true tree"),
             chart(partial(plot_accuracy, values=result.values), "", ""),
             widths=_WIDTHS,
         ),

@@ -26,7 +26,7 @@ from phylogui.methods.distance.trees import joined_tree
 from phylogui.plot.colors import VERMILION
 from phylogui.runtime.progress import Progress
 
-_GRID = np.array([0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2])
+_GRID = np.append(0.015, np.arange(1, 25) / 20)
 _ROWS, _COLUMNS = np.tril_indices(4, -1)  # the pairs AB, AC, BC, AD, BD and CD, as a triangle holds them
 _maps: dict[str, np.ndarray] = {}  # they do not depend on the point that the sliders move
 
@@ -84,7 +84,7 @@ def _failures(title: str, judge: Judge, progress: Progress) -> np.ndarray:
 
 
 def _map(wrong: np.ndarray | None, long: float, short: float, title: str) -> Panel:
-    edges = np.concatenate([[0], (_GRID[1:] + _GRID[:-1]) / 2, [1.25]])
+    edges = np.concatenate([[0], (_GRID[1:] + _GRID[:-1]) / 2, [1.225]])
 
     def plot(axes: Axes) -> None:
         colors = theme()
@@ -121,7 +121,7 @@ def _methods(alpha: float) -> Iterator[tuple[str, Judge, str]]:
         "NJ, on p distances",
         partial(_distances, even, "nj"),
         "NJ allows unequal rates, but uncorrected distances miss repeated changes. They shrink the longest path, from "
-        "A to C, the most, and so NJ fails just where parsimony does.",
+        "A to C, the most, and so NJ fails in the same corner as parsimony.",
     )
     yield (
         "NJ, on corrected distances",
@@ -149,7 +149,7 @@ def _steps(progress: Progress, long: float, short: float, alpha: float) -> Itera
         "A map of trees",
         beside(tree, _map(None, long, short, ""), widths=widths),
         f"the dot: A and C have {number(long)}, and the other three {number(short)}\nevery tree on the map is "
-        f"{SHAPES[0]}; on the dotted line all five branches are equal",
+        f"{SHAPES[0]}\non the dotted line all five branches are equal",
         "Each point is a true tree. We give a method endless data from it: all 256 possible columns, each exactly as "
         "common as the model says. If it still goes wrong, bad luck is not to blame.",
     )

@@ -30,6 +30,7 @@ LENGTHS = (
     Number("short", "The other three", 0.1, 0.05, 1.2, 0.05),
 )
 EVERY_COLUMN = Alignment.from_rows(TAXA, list(map("".join, zip(*product("ACGT", repeat=4), strict=True))))
+_NO_SPLIT = "ABCD"
 _SITES = 1e6
 
 
@@ -40,7 +41,7 @@ def quartet(long: float, short: float, shape: str = SHAPES[0]) -> Tree:
 
 def shape_of(tree: Tree) -> str:
     keys = split_keys(tree)[inner_branches(tree)]
-    return next((shape for shape, key in zip(SHAPES, _keys(), strict=True) if key in keys), "no split")
+    return next((shape for shape, key in zip(SHAPES, _keys(), strict=True) if key in keys), _NO_SPLIT)
 
 
 @cache
@@ -49,6 +50,11 @@ def _keys() -> list[np.uint64]:
 
 
 def quartet_panel(tree: Tree, title: str) -> Panel:
+    """Always laid out alike, with A at the upper left."""
+    length = dict(zip(tree.tip_names, tree.length[tree.tips], strict=True))
+    inner = tree.length[inner_branches(tree)].sum()
+    a, b, c, d = (f"{name}:{length[name]}" for name in shape_of(tree).replace("|", ""))
+    (tree,) = parse_newick(f"(({a},{b}):{inner},{d},{c});")
     return unrooted_panel(tree, Marks(bold=[tree.labels.index(name) for name in "AC"]), title)
 
 

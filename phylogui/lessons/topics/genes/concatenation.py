@@ -75,8 +75,8 @@ def _steps(progress: Progress, deep: float, shallow: float, count: int, seed: in
             above(*(tree_panel(gene, title=f"Gene {place}") for place, gene in enumerate(genes[:2], 1))),
             widths=(3, 2),
         ),
-        f"the species tree is {_newick(_TRUE)}, with E as the outgroup\nthe ancestor of A, B and C lasted "
-        f"{number(deep)} units, and that of A and B {number(shallow)}",
+        f"the species tree is {_newick(_TRUE)}, with E as the outgroup\n"
+        f"the ancestor of A, B and C lasted {number(deep)} units, and that of A and B {number(shallow)}",
         "When species split in quick succession, the copies of a gene have little time to meet between the splits. "
         "Most genes then sort out at random, further back, in the ancestor of all four.",
     )
@@ -84,7 +84,8 @@ def _steps(progress: Progress, deep: float, shallow: float, count: int, seed: in
     yield Step(
         f"The commonest gene tree is {_verdict(commonest)}",
         beside(truth, chart(partial(_bars, counts), "Genes", "", "The commonest gene trees"), widths=(2, 3)),
-        f"like the species: {counts[_TRUE]} / {count:,} genes\nthe commonest, {_newick(commonest)}: {most} / {count:,}\n"
+        f"like the species: {counts[_TRUE]} / {count:,} genes\n"
+        f"the commonest, {_newick(commonest)}: {most} / {count:,}\n"
         "if all four sort at random: 2/18 for a balanced tree, 1/18 for a ladder",
         "The two pairs of a balanced tree can form in either order, but a ladder in only one. With short enough "
         "branches a wrong tree is therefore the most probable, and a vote among genes fails: the anomaly zone.",
@@ -123,8 +124,8 @@ def _steps(progress: Progress, deep: float, shallow: float, count: int, seed: in
 
 
 _INPUTS = (
-    Number("deep", "Ancestor of A, B, C", 0.05, 0.01, 1.0, 0.01),
-    Number("shallow", "Ancestor of A, B", 0.1, 0.01, 1.0, 0.01),
+    Number("deep", "Ancestor of A, B, C", 0.04, 0.01, 1.0, 0.01),
+    Number("shallow", "Ancestor of A, B", 0.3, 0.01, 1.0, 0.01),
     Number("count", "Genes", 1000, 100, 5000, 100),
     Number("seed", "Seed", 1, 1, 100),
 )

@@ -30,7 +30,7 @@ def rooted_binary(tree: Tree, role: str) -> Tree:
 def species_names(species: Tree) -> list[str]:
     """Ancestors are numbered from the root on."""
     numbers = np.cumsum(~species.is_tip)
-    return [short(label) if species.is_tip[node] else f"s{numbers[node]}" for node, label in enumerate(species.labels)]
+    return [short(label) if species.is_tip[node] else f"n{numbers[node]}" for node, label in enumerate(species.labels)]
 
 
 def events_panel(
@@ -39,7 +39,7 @@ def events_panel(
     names, looks = species_names(species), {node: _LOOKS[found.event[node] == DUPLICATION] for node in nodes}
     assert found.losses is not None
     marks = Marks(
-        {node: f"{letter} {short(names[found.species_node[node]])[:6]}" for node, (letter, _) in looks.items()},
+        {node: f"{letter} in {names[found.species_node[node]][:6]}" for node, (letter, _) in looks.items()},
         {node: color for node, (_, color) in looks.items()},
         {node: f"{count} lost" for node, count in enumerate(found.losses) if count and losses},
         bold=found.tree.children(current).tolist() if current >= 0 else (),

@@ -9,13 +9,14 @@ from phylogui.data.tree import Tree
 from phylogui.formats.newick import parse_newick
 from phylogui.lessons.inputs import Number
 from phylogui.lessons.lesson import Part, Step, ask, number
-from phylogui.lessons.panels import Panel, beside, chart, theme
+from phylogui.lessons.panels import Panel, above, beside, chart, theme
 from phylogui.lessons.topics.genes.tubes import tubes
+from phylogui.lessons.trees import tree_panel
 from phylogui.methods.random_trees import gene_tree
 from phylogui.runtime.progress import Progress
 
 _SHAPES = ("((A,B),C)", "((A,C),B)", "((B,C),A)")
-_SINGLE, _GENES, _TIP_LENGTH = 6, 1000, 1.0
+_SINGLE, _GENES, _TIP_LENGTH = 6, 1000, 0.4
 
 
 def _first_join(gene: Tree) -> tuple[str, float]:
@@ -47,7 +48,11 @@ def _gene_step(species: Tree, gene: Tree, shapes: Sequence[str], span: float) ->
     is_sorted, (one, other) = age < _TIP_LENGTH + span, shape[2:5].split(",")
     return Step(
         f"Gene {len(shapes)} {'agrees' if shape == _SHAPES[0] else 'disagrees'} with the species",
-        beside(tubes(species, gene), _tally(shapes), widths=(3, 2)),
+        beside(
+            tubes(species, gene),
+            above(tree_panel(gene, title="Its tree"), _tally(shapes), heights=(2, 3)),
+            widths=(3, 2),
+        ),
         f"the ancestor of A and B lived from {number(_TIP_LENGTH + span)} to {number(_TIP_LENGTH)} units ago\n"
         f"the copies of {one} and {other} meet first, {age:.2f} units ago\nthe gene tree is {shape}",
         "Followed back, the copies of A and B meet within their own ancestral species. The copy of C is not there to "
@@ -67,8 +72,9 @@ def _steps(progress: Progress, span: float, seed: int) -> Iterator[Step]:
     yield Step(
         "A species is a population",
         beside(tubes(species), _tally([]), widths=(3, 2)),
-        f"the ancestor of A and B lasted T = {number(span)} coalescent units\none unit is 2N generations, for N diploid "
-        f"individuals\nthe chance that two copies fail to meet in it = exp(−{number(span)}) = {missed:.3f}",
+        f"the ancestor of A and B lasted T = {number(span)} coalescent units\n"
+        "one unit is 2N generations, for N diploid individuals\n"
+        f"the chance that two copies fail to meet in it = exp(−{number(span)}) = {missed:.3f}",
         "Each branch of a species tree holds many copies of every gene. Followed back in time, two copies meet in a "
         "common ancestor at a random moment, which takes longer in a larger population.",
     )
@@ -79,7 +85,8 @@ def _steps(progress: Progress, span: float, seed: int) -> Iterator[Step]:
         f"{_GENES:,} genes",
         beside(tubes(species), _tally(shapes, expected), widths=(3, 2)),
         f"P(agrees) = 1 − ⅔ × exp(−T) = 1 − ⅔ × {missed:.3f} = {expected[0]:.3f}\n"
-        f"each of the other two = ⅓ × exp(−T) = {expected[1]:.3f}\nhere {agreeing} / {_GENES:,} = {agreeing / _GENES:.3f} agree",
+        f"each of the other two = ⅓ × exp(−T) = {expected[1]:.3f}\n"
+        f"here {agreeing} / {_GENES:,} = {agreeing / _GENES:.3f} agree",
         "Every one of these gene trees is correct, and yet some differ from the species tree. The two rivals are "
         "expected equally often. If one is clearly more common, suspect gene flow as well.",
         ask(
@@ -91,5 +98,5 @@ def _steps(progress: Progress, span: float, seed: int) -> Iterator[Step]:
     )
 
 
-_INPUTS = (Number("span", "Inner branch T", 0.6, 0.1, 3.0, 0.1), Number("seed", "Seed", 1, 1, 100))
+_INPUTS = (Number("span", "Inner branch T", 0.6, 0.1, 3.0, 0.1), Number("seed", "Seed", 2, 1, 100))
 PART = Part("sorting", "Incomplete lineage sorting", _INPUTS, _steps)

@@ -60,9 +60,10 @@ def _steps(progress: Progress, species: Tree, donor: str, recipient: str) -> Ite
     yield Step(
         f"A gene jumps from {donor} to {recipient}",
         beside(crossing, tree_panel(gene, marks, "The transferred gene")),
-        f"the species parted {number(parted)} time units ago, but their copies {number(age)}\n"
+        f"time since the species parted: {number(parted)}; since their copies did: {number(age)}\n"
         f"clades of species that the gene tree lacks: {len(lost)}"
-        + "".join(f"\n{group(species.clade_names(node))}" for node in lost[:3]),
+        + "\n" * bool(lost)
+        + ", ".join(group(species.clade_names(node)) for node in lost),
         "A plasmid or a virus carries the gene across, and it replaces the recipient's own. The two copies are now "
         "more alike than their species' age allows. Other genes are untouched, and still give the species tree.",
         ask(
@@ -77,7 +78,7 @@ def _steps(progress: Progress, species: Tree, donor: str, recipient: str) -> Ite
     yield Step(
         "Could duplication and loss explain it?",
         beside(events_panel(found, species, inner, losses=True), species_panel(species), widths=(3, 2)),
-        f"with transfer: 1 event\nwithout: {duplications} duplication{'s' * (duplications != 1)} (D) and {found.losses.sum()} losses",
+        f"with transfer: 1 event\nwithout it, duplications (D): {duplications}, and losses: {found.losses.sum()}",
         "Old duplications and just the right losses can mimic any transfer, but take more events. They also predict "
         "that the two copies are older than their species, whereas a transfer makes them younger."
         if duplications

@@ -12,6 +12,8 @@ from phylogui.plot.colors import VERMILION
 from phylogui.plot.tree.fonts import text_width
 from phylogui.plot.tree.layout import lay_out
 
+_TURN = 14  # points; the width of the upright part of a tube
+
 Place = Callable[[float, int], tuple[float, float]]
 
 
@@ -24,12 +26,12 @@ def tubes(
 ) -> Panel:
     """A `gene` has one copy from each species. A `transfer` is the nodes of the donor and the recipient, and an age."""
     ages, rows = _ages(species), lay_out(species, False).y
-    oldest = 1.15 * max(ages[0], _ages(gene)[0] if gene else 0)
+    oldest = max(1.4 * ages[0], 1.12 * _ages(gene)[0] if gene else 0)
 
     def draw(axes: Axes) -> None:
         sheet, names = Sheet(axes, title), list(map(short, species.tip_names))
         pitch, right = sheet.height / len(names), sheet.width - max(text_width(name, 13) for name in names) - 14
-        width, fill = min(0.55 * pitch, 34), sheet.colors.faded(sheet.colors.ink, 0.14)
+        width, fill = min(0.55 * pitch, 48), sheet.colors.faded(sheet.colors.ink, 0.14)
 
         def place(age: float, node: int) -> tuple[float, float]:
             return right - (right - 4) * age / oldest, pitch * rows[node]
@@ -38,7 +40,7 @@ def tubes(
             (start, top), (end, y) = place(ages[parent] if node else oldest, max(parent, 0)), place(ages[node], node)
             sheet.box(start, y - width / 2, end - start, width, fill)
             if node:
-                sheet.box(start - width / 2, min(top, y) - width / 2, width / 2, abs(y - top) + width, fill)
+                sheet.box(start - _TURN / 2, min(top, y) - width / 2, _TURN, abs(y - top) + width, fill)
         for tip, name in zip(species.tips.tolist(), names, strict=True):
             sheet.text(place(ages[tip], tip)[0] + 8, pitch * rows[tip], name, 13, ha="left")
         if gene:
@@ -63,7 +65,8 @@ def _lineages(sheet: Sheet, species: Tree, gene: Tree, place: Place, width: floa
         points = [place(gene_ages[node], tube)]
         while tube and (age := ages[species.parent[tube]]) < end:
             turns = place(age, tube), place(age, tube := species.parent[tube])
-            points += [(max(x - width / 4 + lane[node] / 2, place(end, tube)[0]), y) for x, y in turns]
+            aside = lane[node] * _TURN / width * np.sign(turns[1][1] - turns[0][1])
+            points += [(max(x + aside, place(end, tube)[0]), y) for x, y in turns]
         xs, ys = np.array([*points, place(end, tube), place(end, tube)]).T
         ys += np.append([lane[node]] * (len(ys) - 1), lane[max(parent, 0)])
         sheet.line(xs, ys, sheet.colors.accent, 2)

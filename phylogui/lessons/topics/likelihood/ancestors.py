@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -62,7 +63,7 @@ def _steps(progress: Progress, alignment: Alignment, tree: Tree | None, model: s
             + number(chances[state], 3),
             "Evidence reaches a node along all its branches, from the rest of the tree as well as from its own tips. "
             "Unlike parsimony, likelihood trusts a short branch more than a long one, and says how sure it is.",
-            ask(f"Which base is the most probable at {name}?", np.array(BASES)[chances > chances.max() - 1e-5], BASES),
+            ask(f"Which base is the most probable at {name}?", compress(BASES, chances > chances.max() - 1e-5), BASES),
         )
     sequences = replace(found.alignment.take_rows(places), names=tuple(map(example.name, example.inner_nodes)))
     certainty = found.certainty[places[-1]].astype(float)

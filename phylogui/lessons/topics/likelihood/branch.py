@@ -18,10 +18,17 @@ from phylogui.methods.likelihood.edge import curve_at, fit_branch
 from phylogui.methods.likelihood.engine import Likelihood
 from phylogui.methods.likelihood.layout import LONGEST_BRANCH
 from phylogui.plot.colors import VERMILION
+from phylogui.runtime.jit import kernel
 from phylogui.runtime.progress import Progress
 
 _DROP = 1.92  # half the 95% point of χ² with one degree of freedom
 _DEPTH_SHOWN = 6
+
+
+@kernel(allocates=False)
+def _curve_at(memory: np.ndarray, parts: np.ndarray, length: float) -> tuple[float, float, float]:
+    """The engine's own can only be called by a kernel."""
+    return curve_at(memory, parts, length)
 
 
 def _rounded(length: float) -> str:
@@ -49,7 +56,7 @@ class _Curve:
 
     def at(self, length: float) -> tuple[float, float, float]:
         """The log-likelihood, its slope and its bend."""
-        return curve_at(self._engine.memory, self._engine.parts, length)
+        return _curve_at(self._engine.memory, self._engine.parts, length)
 
     def picture(self, tree: Tree, length: float, more: Callable[[Axes], object], whole: bool = True) -> Picture:
         value, right = self.at(length)[0], 1.25 * max(self.start, self.best, min(self.plausible[1], 2), 0.1)

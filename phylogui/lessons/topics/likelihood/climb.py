@@ -62,7 +62,7 @@ class _Landscape:
             path.append(moves[0])
         return path
 
-    def panel(self, path: Sequence[str], seen: Sequence[str] = NAMES) -> Panel:
+    def panel(self, path: Sequence[str], seen: Sequence[str] = NAMES, peaks: Sequence[str] = ()) -> Panel:
         heights = np.array([self.height[name] for name in NAMES])
 
         def plot(axes: Axes) -> None:
@@ -73,6 +73,9 @@ class _Landscape:
             known = [NAMES.index(name) for name in seen]
             axes.plot(known, heights[known], "o", color=colors.accent)
             axes.plot(places, heights[places], "-s", color=VERMILION, ms=9, mfc="none")
+            for name in peaks:
+                spot = NAMES.index(name), self.height[name]
+                axes.annotate("peak", spot, (0, 7), textcoords="offset points", ha="center", color=VERMILION)
             margin = max(np.ptp(heights) / 10, 0.5)
             axes.set(xlim=(-0.6, 14.6), ylim=(heights.min() - margin, heights.max() + margin))
             axes.set_xticks(range(15), NAMES, rotation=90, fontsize=10)
@@ -123,7 +126,10 @@ def _steps(progress: Progress, alignment: Alignment, start: str) -> Iterator[Ste
     local = [f"a lower peak: {name}, lnL = {number(land.height[name], 5)}" for name in sorted(set(stuck))[:2]]
     yield Step(
         "A local optimum" if stuck else "Every climb reaches the top",
-        beside(unrooted_panel(result.tree, title="The full search's tree", cladogram=True), land.panel([])),
+        beside(
+            unrooted_panel(result.tree, title="The full search's tree", cladogram=True),
+            land.panel([], peaks=[land.top, *sorted(set(stuck))[:2]]),
+        ),
         "\n".join(
             [
                 f"the highest peak: {land.top}, lnL = {number(land.height[land.top], 5)}",

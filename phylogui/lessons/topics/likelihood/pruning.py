@@ -10,7 +10,7 @@ from phylogui.analysis.likelihood.placement import Placement
 from phylogui.data.alignment import Alignment
 from phylogui.data.tree import Tree
 from phylogui.lessons.lesson import Part, Step, ask, number, term
-from phylogui.lessons.panels import Panel, beside, chart, theme
+from phylogui.lessons.panels import Panel, Picture, above, beside, chart, theme
 from phylogui.lessons.tables import alignment_panel, table_panel
 from phylogui.lessons.topics.likelihood.example import BASES, COLUMN, INPUTS, Example
 from phylogui.lessons.trees import tree_panel
@@ -19,11 +19,9 @@ from phylogui.models.process import transition_matrices
 from phylogui.runtime.progress import Progress
 from phylogui.runtime.simd import LANES
 
-_WIDTHS = (10, 9, 9)
-
 
 def _cells(rows: np.ndarray) -> list[list[str]]:
-    return [[number(value, 3) if value < 1e-99 or value >= 1e-3 else f"{value:.1e}" for value in row] for row in rows]
+    return [[number(value, 3 if value >= 0.01 else 2).replace("e−0", "e−") for value in row] for row in rows]
 
 
 class _Pruning:
@@ -56,20 +54,22 @@ class _Pruning:
     def tree(self, bold: tuple[int, ...] = ()) -> Panel:
         return tree_panel(self.example.tree, self.example.marks(self.column, bold=bold), f"Column {self.column + 1}")
 
-    def table(self, done: int, marked: bool = False) -> Panel:
-        nodes = [*self.example.tree.tips.tolist(), *self.example.inner_nodes]
-        known = len(nodes) - len(self.example.inner_nodes) + done
+    def table(self, nodes: list[int], known: int, marked: bool = False) -> Panel:
         cells = _cells(self.partials[nodes[:known]]) + [[""] * 4] * (len(nodes) - known)
         marks = [(known - 1, state) for state in range(4 * marked)]
         return table_panel(cells, list(map(self.example.name, nodes)), BASES, "Partial likelihoods L", marks)
 
+    def picture(self, upper: Panel, lower: Panel, bold: tuple[int, ...] = ()) -> Picture:
+        return beside(self.tree(bold), above(upper, lower), widths=(4, 5))
+
 
 def _opening(pruning: _Pruning) -> Iterator[Step]:
     example, column = pruning.example, pruning.column
-    inner, tip = len(example.inner_nodes), int(example.tree.tips[0])
+    inner, tips = len(example.inner_nodes), example.tree.tips.tolist()
+    tip, known = tips[0], pruning.table(tips, len(tips))
     yield Step(
         "The tips are known",
-        beside(pruning.tree(), pruning.table(0), alignment_panel(example.alignment, marked=[column]), widths=_WIDTHS),
+        pruning.picture(alignment_panel(example.alignment, marked=[column]), known),
         "L(x) = the chance of the tips below a node, if its base is x\n"
         f"{example.name(tip)}: L = ({', '.join(_cells(pruning.partials[[tip]])[0])})\n"
         f"unknown ancestors: 4^{inner} = {4**inner:,} combinations of bases",
@@ -77,10 +77,10 @@ def _opening(pruning: _Pruning) -> Iterator[Step]:
         "without listing them. A tip has 1 for its base and 0 for the rest; a gap has 1 for all four.",
     )
     chances, length = pruning.chances(tip), number(example.tree.length[tip])
-    matrix = table_panel(_cells(chances), [f"from {base}" for base in BASES], BASES, f"P({length})")
+    matrix = table_panel(_cells(chances), [f"from {base}" for base in BASES], BASES, f"P({length}), to each base")
     yield Step(
         "Each branch has its chances of change",
-        beside(pruning.tree((tip,)), pruning.table(0), matrix, widths=_WIDTHS),
+        pruning.picture(matrix, known, (tip,)),
         f"P(t) = exp(Qt) under {example.model if len(example.model) < 45 else example.problem.models[0].name}\n"
         f"on the branch to {example.name(tip)}, t = {length}\n"
         f"from A: {' + '.join(_cells(chances)[0])} = 1",
@@ -101,11 +101,15 @@ def _node_step(pruning: _Pruning, done: int, node: int) -> Step:
     rows = _cells(np.vstack([pruning.messages[children], partial]))
     factors = [row[state] for row in rows]
     sums = table_panel(
-        rows, [*map(example.name, children), "product"], BASES, "Σ P(x→y) L(y)", [(len(children), state)]
+        rows,
+        [*map(example.name, children), "product"],
+        BASES,
+        "From each child: Σ P(x→y) × L(y)",
+        [(len(children), state)],
     )
     return Step(
         f"Node {done}" + ", the root" * (node == 0),
-        beside(pruning.tree(tuple(children)), pruning.table(done, True), sums, widths=_WIDTHS),
+        pruning.picture(sums, pruning.table(example.inner_nodes, done, True), tuple(children)),
         "\n".join(
             [
                 f"If node {done} has {BASES[state]}, each child gives Σ P({BASES[state]}→y) × L(y):",
@@ -123,10 +127,10 @@ def _closing(pruning: _Pruning) -> Iterator[Step]:
     example, column, logs = pruning.example, pruning.column, pruning.logs
     frequencies, root = pruning.partition.process.frequencies, pruning.partials[0]
     rows = _cells(np.array([frequencies, root, frequencies * root]))
-    weighed = table_panel(rows, ["π", "root", "product"], BASES, "At the root", [(2, state) for state in range(4)])
+    weighed = table_panel(rows, ["π", "L", "product"], BASES, "At the root", [(2, state) for state in range(4)])
     yield Step(
         f"The likelihood of column {column + 1}",
-        beside(pruning.tree(), pruning.table(len(example.inner_nodes)), weighed, widths=_WIDTHS),
+        pruning.picture(weighed, pruning.table(example.inner_nodes, len(example.inner_nodes))),
         f"Σ π(x) × L(x) = {' + '.join(rows[2])}\n= {number(frequencies @ root)}\n"
         f"ln {number(frequencies @ root)} = {number(logs[column])}",
         "The root's base is unknown too, so each is weighed by its frequency π. The model is reversible, and therefore "

@@ -22,12 +22,18 @@ from phylogui.methods.likelihood.guide import Guide
 from phylogui.methods.parsimony.fitch import target_rows
 from phylogui.methods.parsimony.planes import forget
 from phylogui.runtime.chance import uniform
+from phylogui.runtime.jit import kernel
 from phylogui.runtime.progress import Progress
 
-_SEQUENCES = "A  ACGTTAGCATCG\nB  ACGTTAGTATCA\nC  GCGTCAGCATTG\nD  GCATTAGCGTCG\nE  ACATCAACATCG"
+_SEQUENCES = "A  ACGTTAGCATCG\nB  ACGTTAGTATCG\nC  GCGTCAGCATTG\nD  GCATTAGCGTCG\nE  GCATCAACATCG"
 _SINGLE, _TOTALS = 6, (30, 300, 5000)
 _DRAWS_TO_DECIDE = 4  # a visit draws for a length's move, whether to propose, which neighbour, and then its fate
 _ROUNDS = 200
+
+
+@kernel(allocates=False)
+def _draw(counter: np.ndarray) -> float:
+    return uniform(counter)
 
 
 class Proposal(NamedTuple):
@@ -82,7 +88,7 @@ class Chain:
         self._likelihood.load(before)
         forget(self._fitch)
         self._visit(self._walk._replace(heat=0.0, tally=self._walk.tally.copy(), counter=counter.copy()), focus)
-        new, draws = self.tree, [uniform(counter) for _ in range(_DRAWS_TO_DECIDE)]
+        new, draws = self.tree, [_draw(counter) for _ in range(_DRAWS_TO_DECIDE)]
         self._likelihood.load(after)
         forget(self._fitch)
         return Proposal(old, new, draws[-1], self.tally[1] > accepted)
@@ -98,7 +104,12 @@ def _histogram(chain: Chain) -> Panel:
 
     def plot(axes: Axes) -> None:
         if count:
-            axes.bar(range(15), shares, color=theme().faded(theme().accent, 0.75), label=f"share of {count:,} sampled")
+            axes.bar(
+                range(15),
+                shares,
+                color=theme().faded(theme().accent, 0.75),
+                label=f"{count:,} sample{'s' * (count > 1)}",
+            )
         axes.plot(range(15), posterior, "_", color=theme().ink, ms=15, mew=2.5, label="exact posterior")
         axes.set(xlim=(-0.6, 14.6), ylim=(0, 1.25 * max(shares.max(), posterior.max())))
         axes.set_xticks(range(15), NAMES, rotation=90, fontsize=10)
@@ -120,7 +131,7 @@ def _proposal_steps(chain: Chain) -> Iterator[Step]:
         beside(_trees(("Now", old), ("Proposed", new)), before, widths=(2, 3)),
         f"r = posterior ratio = exp(lnL new − lnL old)\n= exp({number(chain.logs[new], 5)} − "
         f"{term(chain.logs[old], 5)}) = {number(ratio, 3)}\nu = a random number from 0 to 1 = {draw:.3f}",
-        "An interchange proposes a neighbour at random. The priors are equal, the way back is proposed just as often, "
+        "An interchange proposes a neighbouring tree at random. The priors are equal, the way back is proposed just as often, "
         "and the sum over all trees cancels. Only the ratio of two likelihoods is left.",
     )
     reason = (
@@ -133,7 +144,7 @@ def _proposal_steps(chain: Chain) -> Iterator[Step]:
     yield Step(
         f"Proposal {count} is {'accepted' if accepted else 'rejected'}",
         beside(
-            _trees(("Left", old) if accepted else ("Kept", old), ("Taken" if accepted else "Dropped", new)),
+            _trees(("Before", old) if accepted else ("Kept", old), ("Accepted" if accepted else "Rejected", new)),
             _histogram(chain),
             widths=(2, 3),
         ),
@@ -224,6 +235,6 @@ def _steps(progress: Progress, alignment: Alignment, length: float, seed: int) -
 _INPUTS = (
     Sequences("alignment", "Sequences", _SEQUENCES, 5, 5, 30, True),
     Number("length", "Branch length", 0.15, 0.02, 0.5, 0.01),
-    Number("seed", "Seed", 1, 1, 100),
+    Number("seed", "Seed", 5, 1, 100),
 )
 PART = Part("chain", "Metropolis–Hastings", _INPUTS, _steps)

@@ -25,7 +25,7 @@ from phylogui.plot.tree.layout import lay_out
 from phylogui.runtime.progress import Progress
 
 _MOST_EVENTS_SHOWN, _DRAWS = 8, 300
-_TAXA, _SEED = Number("taxa", "Taxa", 6, 3, 8), Number("seed", "Seed", 1, 1, 100)
+_TAXA, _SEED = Number("taxa", "Taxa", 6, 3, 8), Number("seed", "Seed", 4, 1, 100)
 
 
 def _history(tree: Tree, until: float, event: int = -1) -> Panel:
@@ -50,6 +50,11 @@ def _history(tree: Tree, until: float, event: int = -1) -> Panel:
     return chart(plot, "Time since the first split", "")
 
 
+def _just_after(history: Tree, node: int) -> float:
+    depth = history.depth
+    return min((depth[node] + depth[depth > depth[node]].min()) / 2, depth[node] + depth.max() / 30)
+
+
 def _event_step(history: Tree, events: Sequence[int], place: int, death: float) -> Step:
     node, alive = events[place], 1 + sum(-1 if history.is_tip[each] else 1 for each in events[:place])
     wait, rate = history.depth[node] - history.depth[events[place - 1]], alive * (1 + death)
@@ -60,7 +65,7 @@ def _event_step(history: Tree, events: Sequence[int], place: int, death: float) 
     ]
     return Step(
         f"Event {place}: a lineage {'dies out' if history.is_tip[node] else 'splits'}",
-        beside(_history(history, history.depth[node], node)),
+        beside(_history(history, _just_after(history, node), node)),
         "\n".join(lines),
         "Any lineage is as likely as another to be next, whatever its age. The more there are, the sooner the next "
         "event comes; but the waits are exponential, so they vary widely around their mean.",
@@ -78,10 +83,10 @@ def _branching(progress: Progress, taxa: int, seed: int, death: float = 0.0) -> 
     events = [node for node in np.argsort(history.depth, kind="stable").tolist() if not history.labels[node]]
     yield Step(
         "The first split",
-        beside(_history(history, 0.0, 0)),
+        beside(_history(history, _just_after(history, 0), 0)),
         "each lineage splits at the rate λ = 1\n"
         + (f"and dies out at the rate μ = {number(death)}" if death else "and none dies out")
-        + f"\nthe number of lineages tends to grow as exp({number(1 - death)} × t)",
+        + f"\nthe number of lineages tends to grow as exp({'(λ − μ)' if death else 'λ'} t)",
         f"{'The birth–death process' if death else 'The Yule process'} describes how species arise"
         f"{' and vanish' if death else ''}, before any sequence is seen. This history is drawn from among those that "
         f"end with {taxa} living species.",
@@ -139,7 +144,7 @@ def _moran(progress: Progress, taxa: int, seed: int) -> Iterator[Step]:
     yield Step(
         "A population of constant size",
         beside(_population(events, 0, taxa)),
-        f"N = {taxa} individuals, each the founder of a numbered line\nchance that one given line takes over = 1/{taxa}",
+        f"N = {taxa} individuals, each the founder of a numbered line\nthe chance of each to take over = 1/{taxa}",
         "In the Moran process every birth is matched by a death: one individual reproduces, and its offspring takes "
         "the place of another. No line is fitter than any other.",
     )
@@ -156,13 +161,15 @@ def _moran(progress: Progress, taxa: int, seed: int) -> Iterator[Step]:
             ask(
                 f"The offspring of {one} replaces {other}. How many places will line {line} hold?",
                 str(count),
-                (str(count + miss) for miss in (-1, 1, 2)),
+                (str(count + miss) for miss in (-1, 1, -2) if 0 < count + miss <= taxa),
             ),
         )
+        if count == taxa:
+            break
     yield Step(
         "Looking back: the coalescent",
         beside(_population(events, len(events), taxa, True), tree_panel(tree, axis="time before the present")),
-        f"k lineages join at the rate k(k − 1)/2: at first {taxa} × {taxa - 1}/2 = {pairs}, at last 1\n"
+        f"k lineages join at the rate k(k − 1)/2\nat first {taxa} × {taxa - 1}/2 = {pairs}, at last 1\n"
         f"mean age of the root = 2 × (1 − 1/{taxa}) = {2 - 2 / taxa:.2f}; here it is {tree.depth.max():.2f}",
         f"After {len(events)} events, trace the living back along the arrows: their lines join into a tree. Many "
         "lineages meet quickly and the last two slowly, so such trees tend to have short tips and a deep root.",
