@@ -79,7 +79,7 @@ def _run_command(name: str, words: Sequence[str]) -> int:
     command = importlib.import_module(f"phylogui.cli.commands.{name}")
     parser = command_parser(name, COMMANDS[name])
     command.add_arguments(parser)
-    arguments = parser.parse_args(words, argparse.Namespace(words=(name, *words)))
+    arguments = parser.parse_args(words, argparse.Namespace(words=(name, *words), afterwards=[]))
     if arguments.threads:
         use_threads(arguments.threads)
     try:
@@ -87,6 +87,8 @@ def _run_command(name: str, words: Sequence[str]) -> int:
             with terminal_progress(quiet=arguments.json) as progress:
                 report = command.execute(arguments, connection.enter_context(on_cluster(arguments.scheduler, progress)))
             print_report(report, arguments.json)
+        for step in arguments.afterwards:
+            step()
     except BrokenPipeError:  # the reader, such as `head`, has all it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (Refusal, OSError, MemoryError) as error:

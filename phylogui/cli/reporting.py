@@ -1,6 +1,7 @@
 """Running an analysis, and writing its methods paragraph and its report where they are asked for."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from phylogui.analysis.project.model import Outcome
@@ -24,7 +25,7 @@ def run_reported(arguments: argparse.Namespace, data: Data, settings: Settings, 
     require_separate(arguments, "methods_text", "report")
     result = run(data, settings, progress)
     if arguments.methods_text or arguments.report:
-        _write_up(arguments, result, data)
+        arguments.afterwards.append(partial(_write_up, arguments, result, data))  # so that a failure costs no result
     return result
 
 

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from phylogui.analysis.project.model import LoadedTrees
 from phylogui.analysis.settings import Field, Settings, fields_of
 from phylogui.data.contents import Data
 from phylogui.gui import theme
@@ -225,7 +226,8 @@ class AnalysisPanel(QWidget):
             return
         self.settings = settings = settings_for(method, self._chosen[self._key(method)], data)
         fields = {field.name: field for field in shown_fields(settings, data)}
-        context = EditorContext(settings, data, self._selection, self._document.trees())
+        sets = {entry.trees[0]: entry.trees for entry in self._document.project.of_kind(LoadedTrees)}
+        context = EditorContext(settings, data, self._selection, self._document.trees(), sets)
         self._method_row.lesson.point_to(lesson_for_method(settings))
         for name, row in self._rows.items():
             row.lesson.point_to(lesson_for_option(settings, name, getattr(data, "kind", "")))

@@ -34,6 +34,11 @@ def alignment_scene(regions: Regions, rows: np.ndarray, columns: np.ndarray, mar
             Text(alignment.names[row], _MARGIN, top + _HEIGHT / 2, _FONT, colors.ink)
             for row, top in zip(rows, y[_LANES:], strict=True)
         ]
+        if len(regions.rows) < alignment.taxon_count:
+            tops = y[_LANES:][np.isin(rows, regions.rows)]
+            found.append(
+                Boxes(np.column_stack(np.broadcast_arrays(left - 6, tops, left - 3, tops + _HEIGHT)), colors.ink)
+            )
     key = list(_key(regions, marks, columns, _MARGIN + len(blocks) * pitch, colors))
     right = max(left + _WIDTH * (len(blocks[0]) + 3), *(mark.x + text_width(mark.text, _FONT) for mark in key))
     return Scene(right + _MARGIN, 2 * _MARGIN + len(blocks) * pitch, colors.paper, [*found, *key])
@@ -93,8 +98,8 @@ def _key(
         for number, (name, mask) in enumerate(marks.items())
         if mask[columns].any()
     ]
-    x = float(_MARGIN)
-    for symbol, color, name in (("", colors.ink, f"In {regions.scope}:"), *entries):
+    x, barred = float(_MARGIN), ", beside the bar" * (len(regions.rows) < regions.alignment.taxon_count)
+    for symbol, color, name in (("", colors.ink, f"In {regions.scope}{barred}:"), *entries):
         yield from [Text(symbol, x, y, _FONT, color)] * bool(symbol)
         yield Text(name, x := x + 15 * bool(symbol), y, _FONT, colors.ink)
         x += text_width(name, _FONT) + 14

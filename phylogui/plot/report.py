@@ -34,6 +34,10 @@ _TABLES = {
     "groups": "Groups",
     "accuracy": "Accuracy",
 }
+_HEADINGS = {"log_likelihood": "lnL", "delta": "ΔlnL", "bp": "RELL", "aicc": "AICc", "r_hat": "R-hat"}
+_HEADINGS |= {key: key.upper() for key in ("elw", "aic", "bic", "ess")} | {
+    key: f"{key.upper()} p" for key in ("kh", "sh", "au")
+}
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
@@ -141,7 +145,13 @@ def _tables(section: Section) -> Iterator[tuple[str, Mapping[str, Any]]]:
     result = section.result
     for key, title in _TABLES.items():
         if isinstance(rows := result.values.get(key), list) and rows:
-            yield title, {name.replace("_", " "): [row.get(name) for row in rows] for name in rows[0]}
+            yield (
+                title,
+                {
+                    _HEADINGS.get(name, name.replace("_", " ").capitalize()): [row.get(name) for row in rows]
+                    for name in rows[0]
+                },
+            )
     if isinstance(result.settings, Concordance | SpeciesTree):
         yield "Branches", branch_table(result)[1]
     if "distances" in result.arrays and not result.tree and len(names := section.data.names) <= _MOST_MATRIX_TAXA:

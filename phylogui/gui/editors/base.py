@@ -21,6 +21,7 @@ class EditorContext:
     data: Data
     selection: Selection
     trees: Mapping[str, Tree]
+    tree_sets: Mapping[Tree, tuple[Tree, ...]]  # all the trees of an opened file, by its first
 
 
 class Editor(QWidget):

@@ -34,10 +34,12 @@ class SourceEditor(Editor):
         self.add(self.box)
         self._titles: dict[str, str] = {}
         self._trees: Mapping[str, Tree] = {}
+        self._sets: Mapping[Tree, tuple[Tree, ...]] = {}
         self._shown = 0
 
     def display(self, value: Any, context: EditorContext) -> None:
         self._trees = context.trees if self.field.option.content == "tree" else {}
+        self._sets = context.tree_sets if self.field.name.endswith("trees") else {}
         if value and value not in self._titles:  # it came with the settings of an earlier run
             alike = (title for title, tree in self._trees.items() if value in (_as_text([tree]), to_newick(tree)))
             self._titles[value] = next(alike, "As given")
@@ -61,9 +63,12 @@ class SourceEditor(Editor):
         elif source == "several":
             trees = self._trees
             if titles := ask_ticks(self, self.field.option, tuple(trees), frozenset(trees)):
-                self._take(counted(len(titles), "tree"), _as_text(trees[each] for each in titles))
+                self._take(counted(len(titles), "tree"), self._text_of(trees[each] for each in titles))
         elif title in self._trees:
-            self._take(title, _as_text([self._trees[title]]))
+            self._take(title, self._text_of([self._trees[title]]))
+
+    def _text_of(self, trees: Iterable[Tree]) -> str:
+        return _as_text(each for tree in trees for each in self._sets.get(tree, [tree]))
 
     def _read(self, path: Path) -> None:
         is_tree = self.field.option.content == "tree"

@@ -30,9 +30,9 @@ class Comparing:
     def __init__(self, window: "MainWindow", menu: QMenu) -> None:
         self._window, self._document = window, window.document
         for title, choices, remedy in (
-            ("Com&pare With", self._comparisons, "Build or open another tree first"),
-            ("Concordance Wit&h", self._concordances, "Open an alignment or a file of gene trees first"),
-            ("Find Duplications, with Species Tr&ee", self._reconciliations, "Open a rooted species tree first"),
+            ("Compare Wit&h", self._comparisons, "Build or open another tree first"),
+            ("Concordance With", self._concordances, "Open an alignment or a file of gene trees first"),
+            ("Find D&uplications, with Species Tree", self._reconciliations, "Open a rooted species tree first"),
             ("Show &Beside Alignment", self._alignments, "Open the alignment first"),
         ):
             submenu = menu.addMenu(title)

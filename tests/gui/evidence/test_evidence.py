@@ -114,3 +114,14 @@ def test_a_clicked_gene_shows_its_orthologues_and_paralogues(user, opened):
     user.click_at(view.canvas.viewport(), view.point_of(view.tree.labels.index("human_a")))
     texts = {view.tree.labels[node]: text for node, text in view.canvas.decoration.node_text.items()}
     assert texts == {"": "D", "mouse_a": "orthologue", "human_b": "paralogue", "mouse_b": "paralogue"}
+
+
+def test_the_panel_takes_all_the_gene_trees_of_a_file(user, opened):
+    opened("genes.nwk", "((a,b),c,(d,e));\n" * 3)
+    opened("tree.nwk", "((a,c),b,(d,e));")
+    panel = user.window.panel
+    user.choose(panel.method_box, "Concordance")
+    user.choose(panel.editors["gene_trees"].box, "genes")
+    user.click_at(panel.run_button)
+    user.wait()
+    assert user.window.document.current.result.values["gene_trees"] == 3

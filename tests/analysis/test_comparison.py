@@ -1,0 +1,30 @@
+import pytest
+
+from phylogui.analysis.compare import Comparison
+from phylogui.analysis.likelihood import LikelihoodScore
+from phylogui.analysis.run import run
+from phylogui.formats.newick import to_newick
+from phylogui.runtime.progress import Listener, Progress
+from tests.samples import evolved, random_tree
+
+TRUE, OTHER = random_tree(7, 1), random_tree(7, 2)
+DATA = evolved(TRUE, 600)
+SETTINGS = Comparison(tree=to_newick(OTHER), other=to_newick(TRUE), model="JC", seed=1)
+
+
+def test_the_test_is_that_of_the_likelihood_score():
+    result = run(DATA, SETTINGS)
+    scored = run(DATA, LikelihoodScore(trees=SETTINGS.tree + SETTINGS.other, model="JC", seed=1))
+    for own, theirs in zip(result.values["tests"], scored.values["tests"], strict=True):
+        assert own == pytest.approx(theirs, abs=0.01)
+    assert "significant, so Tree 1 is rejected" in result.summary[0]
+
+
+def test_stop_keeps_the_comparison_that_was_shown():
+    class Stopper(Listener):
+        def on_interim(self, value):
+            progress.stop.set()
+
+    progress = Progress(Stopper())
+    result = run(DATA, SETTINGS, progress)
+    assert result.stopped_early and result.values["robinson_foulds"] > 0 and "tests" not in result.values
