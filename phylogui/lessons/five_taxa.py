@@ -35,8 +35,8 @@ def topology_named(name: str, length: float) -> Topology:
 
 
 def name_of(tree: Tree) -> str:
-    clades = (set(tree.clade_names(node)) for node in np.flatnonzero(inner_branches(tree)))
-    return "|".join(sorted({"".join(sorted(min(clade, set(LETTERS) - clade, key=len))) for clade in clades}))
+    clades = (set(tree.clade_names(node)) for node in np.flatnonzero(inner_branches(tree)).tolist())
+    return "|".join(sorted({"".join(sorted(clade if len(clade) == 2 else set(LETTERS) - clade)) for clade in clades}))
 
 
 def name_in(likelihood: Likelihood) -> str:

@@ -1,5 +1,6 @@
 """Choosing a tree and a model, and then one alignment or a whole experiment."""
 
+import re
 import secrets
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -41,7 +42,7 @@ from phylogui.runtime.progress import Progress
 if TYPE_CHECKING:
     from phylogui.gui.main_window import MainWindow
 
-_LONGEST_PREVIEW = 150
+_LONG_VALUES = re.compile(r"\{[^}]{50,}\}")
 
 
 class SimulatorDialog(QDialog):
@@ -58,7 +59,8 @@ class SimulatorDialog(QDialog):
         self.states = QSpinBox(minimum=2, maximum=10)
         self.matrix = button("Choose a file…", self._read_matrix)
         self.columns = QSpinBox(minimum=1, maximum=10**9, value=USUAL_COLUMNS, singleStep=300)
-        self.seed = QSpinBox(minimum=-1, maximum=2**31 - 1, value=-1, specialValueText="A new one each time")
+        self.seed = QSpinBox(minimum=-1, maximum=2**31 - 1, value=-1)
+        self.seed.setSpecialValueText("A new one each time")
         self.methods, self.lengths = QLineEdit(usual.methods), QLineEdit(usual.lengths)
         self.replicates = QSpinBox(minimum=1, maximum=100_000, value=usual.replicates, singleStep=10)
         self.meaning, self.message = label(role="hint"), label()
@@ -112,7 +114,8 @@ class SimulatorDialog(QDialog):
         try:
             self._show_model_options(text)
             fitted = model_without_data(text, user_matrix=self._matrix).fitted
-            values = f" Simulated as {fitted}." * (fitted != text.strip() and len(fitted) < _LONGEST_PREVIEW)
+            brief = _LONG_VALUES.sub("{…}", fitted)
+            values = f" Simulated as {brief}." * (fitted != text.strip())
             self.meaning.setText(parse_model(text).family.sentence + values)
         except Refusal as refusal:
             self.meaning.setText("")
@@ -159,7 +162,11 @@ class SimulatorDialog(QDialog):
             self._task = None
             self._update(problem)
 
-        self._task = in_background(self, work, lambda made: (then(made), end()), lambda failure: end(failure.message))
+        def finish(made: Any) -> None:
+            then(made)
+            end()
+
+        self._task = in_background(self, work, finish, lambda failure: end(failure.message))
         self._update()
 
     def done(self, result: int) -> None:
@@ -190,7 +197,11 @@ class SimulatorDialog(QDialog):
         self.accept()
 
     def _recover(self) -> None:
-        own = {"methods": self.methods.text(), "lengths": self.lengths.text(), "replicates": self.replicates.value()}
+        own: dict[str, Any] = {
+            "methods": self.methods.text(),
+            "lengths": self.lengths.text(),
+            "replicates": self.replicates.value(),
+        }
         settings, tree = Recovery(**self._values() | own), self.tree_source.editor.tree
 
         def queue(_: None) -> None:

@@ -34,7 +34,8 @@ class TreeEditor(QWidget):
         super().__init__()
         self.problem, self._node = "", 1
         self.sketch, self.newick, self.tip_name = Sketch(), QLineEdit(), QLineEdit(placeholderText="Inner branch")
-        self.length = QDoubleSpinBox(decimals=4, maximum=1e6, singleStep=0.05, keyboardTracking=False)
+        self.length = QDoubleSpinBox(decimals=4, maximum=1e6, singleStep=0.05)
+        self.length.setKeyboardTracking(False)
         self.model, self.whole_clade = QLineEdit(placeholderText="The main model"), QCheckBox("and its clade")
         self.add, self.remove = button("Add a tip", self._sprout), button("Remove", self._remove)
         self._arrange()

@@ -51,7 +51,7 @@ class TreeSource(QWidget):
         self._random = QWidget()
         grid = QGridLayout(self._random)
         grid.setContentsMargins(0, 0, 0, 0)
-        controls = (
+        controls: tuple[tuple[str, QSpinBox | QDoubleSpinBox, str], ...] = (
             ("Taxa", self.taxa, ""),
             ("Height", self.tree_height, "The mean number of substitutions per site from the root to a tip."),
             ("Extinction", self.extinction, HELP["extinction"]),

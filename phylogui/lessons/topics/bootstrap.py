@@ -50,9 +50,9 @@ class _Run:
         progress.check()
         self.alignment, self.tree, self.branches = alignment, tree, np.flatnonzero(inner_branches(tree))
         self.found = np.array([np.isin(split_keys(tree)[self.branches], keys) for keys in self.replicates.splits])
-        sides = [tree.clade_names(node) for node in self.branches]
+        sides = [tree.clade_names(node) for node in self.branches.tolist()]
         rests = [tuple(name for name in tree.tip_names if name not in side) for side in sides]
-        self.names = [group(sorted(min(pair, key=len))) for pair in zip(sides, rests, strict=True)]
+        self.names = [group(sorted(b if len(b) < len(a) else a)) for a, b in zip(sides, rests, strict=True)]
 
     def tallied(self, count: int, percent: bool = False) -> Panel:
         totals = self.found[:count].sum(axis=0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -66,7 +66,7 @@ def _distances(truth: Endless | None, rule: str, long: float, short: float) -> V
 
 
 def _likelihood(truth: Endless, assumed: Endless, long: float, short: float) -> Verdict:
-    values = 10_000 * assumed.log_likelihoods(truth.chances(long, short), long, short)
+    values = 10_000 * assumed.log_likelihoods(truth.chances(long, short))
     return Verdict(
         SHAPES[values.argmax()],
         _listed("lnL behind the best tree, per 10,000 columns", (values.max() - values).round(2)),
@@ -88,8 +88,13 @@ def _map(wrong: np.ndarray | None, long: float, short: float, title: str) -> Pan
 
     def plot(axes: Axes) -> None:
         colors = theme()
-        right = {"facecolor": colors.faded(colors.accent, 0.2), "edgecolor": "none"}
-        failing = {"facecolor": colors.faded(VERMILION, 0.55), "edgecolor": colors.paper, "hatch": "//", "lw": 0}
+        right: dict[str, Any] = {"facecolor": colors.faded(colors.accent, 0.2), "edgecolor": "none"}
+        failing: dict[str, Any] = {
+            "facecolor": colors.faded(VERMILION, 0.55),
+            "edgecolor": colors.paper,
+            "hatch": "//",
+            "lw": 0,
+        }
         if wrong is not None:
             axes.fill_between(edges[[0, -1]], 0, edges[-1], **right)
             for row, column in np.argwhere(wrong):

@@ -31,7 +31,7 @@ LENGTHS = (
 )
 EVERY_COLUMN = Alignment.from_rows(TAXA, list(map("".join, zip(*product("ACGT", repeat=4), strict=True))))
 _NO_SPLIT = "ABCD"
-_SITES = 1e6
+_SITES, _START = 1e6, 0.3
 
 
 def quartet(long: float, short: float, shape: str = SHAPES[0]) -> Tree:
@@ -78,12 +78,12 @@ class Endless:
         self._likelihood.load(from_tree(quartet(long, short), TAXA))
         return np.exp(self._likelihood.pattern_log_likelihoods())[self._pattern_of_column]
 
-    def log_likelihoods(self, chances: np.ndarray, long: float, short: float) -> np.ndarray:
+    def log_likelihoods(self, chances: np.ndarray) -> np.ndarray:
         """For each shape with its best lengths, the mean over columns that are this common."""
         self._likelihood.set_weights([np.bincount(self._pattern_of_column, _SITES * chances)])
         values = []
         for shape in SHAPES:
-            self._likelihood.load(from_tree(quartet(long, short, shape), TAXA))
+            self._likelihood.load(from_tree(quartet(_START, _START, shape), TAXA))
             self._likelihood.fit_lengths(0.01)
             values.append(self._likelihood.log_likelihood() / _SITES)
         return np.array(values)

@@ -131,8 +131,8 @@ def _proposal_steps(chain: Chain) -> Iterator[Step]:
         beside(_trees(("Now", old), ("Proposed", new)), before, widths=(2, 3)),
         f"r = posterior ratio = exp(lnL new − lnL old)\n= exp({number(chain.logs[new], 5)} − "
         f"{term(chain.logs[old], 5)}) = {number(ratio, 3)}\nu = a random number from 0 to 1 = {draw:.3f}",
-        "An interchange proposes a neighbouring tree at random. The priors are equal, the way back is proposed just as often, "
-        "and the sum over all trees cancels. Only the ratio of two likelihoods is left.",
+        "An interchange proposes a neighbouring tree at random. The priors are equal, the way back is proposed just "
+        "as often, and the sum over all trees cancels. Only the ratio of two likelihoods is left.",
     )
     reason = (
         "A tree that is at least as probable is always accepted."
