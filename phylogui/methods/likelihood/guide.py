@@ -7,9 +7,11 @@ import numpy as np
 from phylogui.data.splits import inner_branches
 from phylogui.data.tree import Tree
 from phylogui.methods.likelihood.problem import Problem
-from phylogui.methods.parsimony.fitch import add_taxa, join, refresh, spr_round, target_rows, tree_length
+from phylogui.methods.parsimony.climber import first_three
+from phylogui.methods.parsimony.fitch import join, refresh, spr_round, target_rows, tree_length
 from phylogui.methods.parsimony.planes import Fitch, can_differ, fitch_for, forget
-from phylogui.methods.topology import Topology, tree_ports, unlinked
+from phylogui.methods.parsimony.scoring import add_cheaply
+from phylogui.methods.topology import Topology, tree_ports
 from phylogui.runtime.jit import kernel
 from phylogui.runtime.progress import Progress
 
@@ -52,11 +54,11 @@ class Guide:
     def start(self, fitch: Fitch, rng: np.random.Generator, radius: int, progress: Progress) -> Topology:
         """Stepwise addition in a random order, then SPR."""
         taxa = self.problem.taxa
-        back, order = unlinked(taxa), rng.permutation(taxa)
-        forget(fitch)
-        for first in range(0, taxa, 100):
+        back = first_three(tips := 3 * rng.permutation(taxa))
+        for size in range(3, taxa, 100):
             progress.check()
-            add_taxa(fitch, back, order, first, min(first + 100, taxa))
+            add_cheaply(fitch, back, tips, size, min(size + 100, taxa), bool(self._constraint))
+        forget(fitch)
         shorten(fitch, back, radius, progress)
         return self.with_lengths(fitch, back)
 

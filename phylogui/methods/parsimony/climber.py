@@ -46,7 +46,7 @@ class Climber:
         back, stride = first_three(tips), self._budget(2 * self._taxa)
         for size in range(3, self._taxa, stride):
             progress.check()
-            add_cheaply(self._scorer, back, tips, size, min(size + stride, self._taxa))
+            add_cheaply(self._scorer, back, tips, size, min(size + stride, self._taxa), False)
         return back
 
     def climb(self, back: np.ndarray, far: bool = False) -> int:

@@ -1,11 +1,10 @@
-"""Fitch's algorithm on cached sets, and the two searches that every other one starts from: addition and SPR."""
+"""Fitch's algorithm on cached sets, and the list of places to which a subtree can move."""
 
 import numpy as np
 
 from phylogui.methods.parsimony.planes import LONGEST_WALK, Fitch
 from phylogui.methods.topology import (
     children,
-    connect,
     invalidate_beyond,
     is_tip,
     prune,
@@ -168,36 +167,6 @@ def _push_children(back: np.ndarray, port: int, distance: int, stack: np.ndarray
 def target_rows(back: np.ndarray) -> np.ndarray:
     """Room for the list of `regraft_targets`."""
     return np.empty((len(back), 3), np.int64)
-
-
-@kernel(allocates=False)
-def add_taxa(fitch: Fitch, back: np.ndarray, order: np.ndarray, start: int, stop: int) -> None:
-    """Stepwise addition of the taxa `order[start:stop]`, each where it adds the fewest steps. Start from 0."""
-    first_inner = 3 * len(order)
-    for place in range(start, stop):
-        tip = 3 * order[place]
-        if place < 3:
-            connect(back, tip, first_inner + place)
-            continue
-        port = first_inner + 3 * (place - 2)
-        target = _cheapest_branch(fitch, back, order, place)
-        connect(back, port, tip)
-        regraft(back, port, target)
-        moved(fitch, back, port, port)
-
-
-@step
-def _cheapest_branch(fitch: Fitch, back: np.ndarray, order: np.ndarray, place: int) -> int:
-    first_inner = 3 * len(order)
-    best, least = -1, UNLIMITED
-    for port in range(first_inner, first_inner + 3 * (place - 2)):
-        if back[port] < port:
-            refresh(fitch, back, port)
-            refresh(fitch, back, back[port])
-            cost = insertion_cost(fitch, port, back[port], 3 * order[place], least - 1)
-            if cost < least:
-                best, least = port, cost
-    return best
 
 
 @kernel(allocates=False)

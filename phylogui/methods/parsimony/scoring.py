@@ -106,13 +106,14 @@ def add_tip(back: np.ndarray, size: int, tip: int, target: int) -> None:
 
 
 @kernel(allocates=False)
-def add_cheaply(scorer: Scorer, back: np.ndarray, tips: np.ndarray, start: int, stop: int) -> None:
+def add_cheaply(scorer: Scorer, back: np.ndarray, tips: np.ndarray, start: int, stop: int, exact: bool) -> None:
     """Add `tips[start:stop]`, each where it adds the fewest steps. Begin with 3, and go on with the same scorer.
 
-    One more taxon changes little in a large tree, so all its rows are computed only when it has grown by a hundredth.
+    One more taxon changes little in a large tree, so unless the places must be `exact`, all its rows are computed only
+    when it has grown by a hundredth.
     """
     for size in range(start, stop):
-        if size % (1 + size // 100) == 0:
+        if exact or size % (1 + size // 100) == 0:
             fill_rows(scorer, back)
         best, least = 0, UNLIMITED
         for place in range(branch_ports(back, size, scorer.stack)):

@@ -2,9 +2,11 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phylogui.methods.parsimony.fitch import add_taxa, spr_round, target_rows, tree_length
+from phylogui.methods.parsimony.climber import first_three
+from phylogui.methods.parsimony.fitch import spr_round, target_rows, tree_length
 from phylogui.methods.parsimony.planes import fitch_for
-from phylogui.methods.topology import to_tree, unlinked
+from phylogui.methods.parsimony.scoring import add_cheaply
+from phylogui.methods.topology import to_tree
 
 
 def naive_length(back, masks):
@@ -21,9 +23,9 @@ def naive_length(back, masks):
 def test_addition_and_spr_keep_count_of_the_true_length(taxa, states, seed):
     rng = np.random.default_rng(seed)
     masks = (1 << rng.integers(states, size=(taxa, 300)) | (rng.random((taxa, 300)) < 0.1)).astype(np.uint32)
-    fitch, back = fitch_for([(masks, 1), (masks[:, :7], 3)]), unlinked(taxa)
+    fitch, back = fitch_for([(masks, 1), (masks[:, :7], 3)]), first_three(tips := 3 * rng.permutation(taxa))
     weighted = np.hstack([masks, *[masks[:, :7]] * 3])
-    add_taxa(fitch, back, rng.permutation(taxa), 0, taxa)
+    add_cheaply(fitch, back, tips, 3, taxa, True)
     before = tree_length(fitch, back)
     assert before == naive_length(back, weighted)
     saved = spr_round(fitch, back, np.arange(3 * taxa, len(back)), 20, target_rows(back))
