@@ -82,6 +82,6 @@ def test_the_commands_work(page, tmp_path, monkeypatch, capsysbinary, request):
         words = [each for word in shlex.split(line, comments=True)[1:] for each in sorted(glob(word)) or [word]]
         if "--scheduler" in words:
             words[words.index("--scheduler") + 1] = request.getfixturevalue("cluster")
-        assert main(words) == 0, (line, capsysbinary.readouterr().err.decode())
+        assert main([words[0], "--seed", "1", *words[1:]]) == 0, (line, capsysbinary.readouterr().err.decode())
         assert capsysbinary.readouterr().out.strip(), line
         assert "-o" not in words or (tmp_path / words[words.index("-o") + 1]).stat().st_size, line

@@ -43,4 +43,4 @@ def test_every_option_that_is_named_exists():
         known |= set(re.findall(r"--[\w-]+", parser.format_help()))
     for page in PAGES:
         if page.name not in ("cluster.md", "performance.md"):  # these name other programs' options
-            assert set(re.findall(r"`(--[a-z][\w-]+)", page.read_text("utf-8"))) <= known, page.name
+            assert set(re.findall(r"(?<!IQ-TREE's )`(--[a-z][\w-]+)", page.read_text("utf-8"))) <= known, page.name
