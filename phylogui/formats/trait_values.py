@@ -35,6 +35,14 @@ def _number(cell: Cell, mark: str) -> float | None:
     return number if isfinite(number) else None
 
 
+def is_number(cell: Cell) -> bool:
+    return any(_number(cell, mark) is not None for mark in ".,")
+
+
+def is_word(cell: Cell) -> bool:
+    return not (is_number(cell) or _is_missing(cell))
+
+
 def _marks_of(cell: Cell) -> str:
     """The decimal marks with which a cell is a number."""
     has_mark = isinstance(cell, str) and ("." in cell or "," in cell)

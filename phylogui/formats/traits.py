@@ -14,7 +14,7 @@ from phylogui.formats.files import read_text
 from phylogui.formats.names import distinct
 from phylogui.formats.source import excerpt
 from phylogui.formats.tables import original_text
-from phylogui.formats.trait_values import Cell, Value, column_values, decimal_mark
+from phylogui.formats.trait_values import Cell, Value, column_values, decimal_mark, is_number, is_word
 from phylogui.runtime.errors import Refusal, listed
 
 MAX_BYTES = 100_000_000
@@ -150,9 +150,9 @@ def _traits(grid: _Grid, key: int, finder: _Taxa, taxa: tuple[str, ...]) -> Trai
     first = next(place for place, taxon in enumerate(found) if taxon)
     matched = [(taxon, _padded(row, width)) for taxon, row in zip(found, grid.rows, strict=True) if taxon]
     used = [place for place in range(width) if place != key and any(row[place] != "" for _, row in matched)]
-    header_place, header = _header(grid.rows[:first], used, key, len(grid.rows[first]))
+    header_place, header = _header(grid, first, used, matched[0][1])
     if grid.separator == "," and header:
-        _require_fit(matched, max(len(header), len(grid.rows[header_place])))
+        _require_fit(matched, len(header))
     titles = [" ".join(_text(cell).split()) for cell in _padded(header, width)]
     titles = distinct([titles[place] or f"Column {place + 1}" for place in used])
     mark = decimal_mark([row[place] for _, row in matched for place in used], grid.separator)
@@ -181,21 +181,30 @@ def _padded(row: Row, width: int) -> Row:
     return row + [""] * (width - len(row))
 
 
-def _header(above: list[Row], used: list[int], key: int, width: int) -> tuple[int, Row]:
-    """Of the rows above the first taxon of the tree, titles come before the header, and other taxa after it."""
-    shifted = [
-        ["", *row] if key == 0 and len(row) == width - 1 > (row is not above[-1]) else row for row in above
-    ]  # by R
-    filled = [sum(row[place] != "" for place in used if row[place:]) for row in shifted]
+def _header(grid: _Grid, first: int, used: list[int], sample: Row) -> tuple[int, Row]:
+    """Above the first taxon of the tree, whose row is the `sample`, come titles, the header, and then other taxa.
+
+    The header fills the columns, has words over numbers, and is the first such row after any empty one.
+    """
+    above = [_padded(row, len(sample)) for row in grid.rows[:first]]
+    numeric = [column for column in used if is_number(sample[column])]
+    words = [sum(is_word(row[column]) for column in numeric) for row in above]
+    lacks_corner = (
+        first and grid.separator in ("\t", " ") and len(grid.rows[0]) == len(grid.rows[first]) - 1 == len(used)
+    )
+    if lacks_corner and 0 not in used and not any(words[1:]) and (first == 1 or len(used) > 1):  # as R writes it
+        return 0, ["", *grid.rows[0]]
+    filled = [sum(row[column] != "" for column in used) for row in above]
     full = [place for place, count in enumerate(filled) if count and 3 * count >= 2 * max(filled)]
     if not full:
         return -1, []
-    blank = max((place for place, row in enumerate(above[: full[-1]]) if not any(map(str, row))), default=-1)
-    is_double_spaced = (
-        all(not any(map(str, above[place + 1])) for place in full if above[place + 1 :]) and full[-1] < len(above) - 1
-    )
-    place = full[0] if is_double_spaced else next(place for place in full if place > blank)
-    return place, shifted[place]
+    most = max(words[place] for place in full)
+    full = [place for place in full if words[place] == most]
+    is_empty = [all(cell == "" for cell in row) for row in above]
+    is_double_spaced = all(is_empty[place + 1 : place + 2] == [True] for place in full)
+    gap = -1 if is_double_spaced else max((place for place in range(full[-1]) if is_empty[place]), default=-1)
+    place = next(place for place in full if place > gap)
+    return place, grid.rows[place]
 
 
 def _require_fit(matched: list[tuple[str, Row]], width: int) -> None:

@@ -31,6 +31,9 @@ def read(tmp_path):
         ("sep=;\n" + EUROPEAN.replace("1234", "1.234"), "cp1252"),
         (CLEAN.replace("1234.5", '"1,234.50"').replace("-0.25", "(0.25)").replace("r,\n", "r,#N/A\n"), "utf-8"),
         ("Survey,2024,by us\n,,\n" + CLEAN + ",,\n", "utf-8"),
+        ("Exported by,us\n" + CLEAN, "utf-8"),
+        (("Exported by,us\n" + CLEAN).replace(",", "\t"), "utf-8"),
+        ("Survey,of bats,2024\n" + CLEAN, "utf-8"),
         ("Survey\n" + CLEAN.replace("\n", "\r\r\n"), "utf-8"),
         (CLEAN.replace("Homo_sapiens", " homo Sapiens ").replace("Species", ""), "utf-8"),
         (

@@ -70,51 +70,44 @@ class Names:
         return Named(by_leaf, [lines], max(wanted - whole, 0) if self._has_all else 0)
 
     def in_rows(self, frame: RowFrame, selected: np.ndarray | None) -> Named:
-        """A name that covers several rows stands clear of all their branches, and a faint line leads to it."""
-        layout, size, step = self._layout, frame.name_size, frame.name_step
+        size = frame.name_size
         places, wanted = self._chosen_rows(frame, selected)
-        rows, tips = layout.leaf_y[places], layout.leaf_x[places] * frame.breadth
-        starts = np.full(len(places), frame.names_start) if frame.needs.aligned else tips + NAME_GAP
-        if step > 1 and not frame.needs.aligned:
-            firsts, stops = (layout.leaf_y.searchsorted(rows + side * step / 2) for side in (-1, 1))
-            starts = (
-                np.array([layout.leaf_x[a : b + 1].max() for a, b in zip(firsts, stops, strict=True)]) * frame.breadth
-                + NAME_GAP
-            )
+        rows, tips = self._layout.leaf_y[places], self._layout.leaf_x[places] * frame.breadth
+        starts = self._starts(frame, places)
         stops = np.minimum(starts - 4, frame.breadth + 3)
         leaders = np.hstack([frame.project(tips + 3, rows), frame.project(stops, rows)])[stops > tips + 8]
+        anchors = np.column_stack([frame.project(starts, rows), frame.row_angles(rows), frame.names_end - starts])
         texts = {}
-        for place, start, (x, y), angle in zip(
-            places.tolist(),
-            starts.tolist(),
-            frame.project(starts, rows).tolist(),
-            frame.row_angles(rows).tolist(),
-            strict=True,
-        ):
+        for place, (x, y, angle, room) in zip(places.tolist(), anchors.tolist(), strict=True):
             if self._texts[place] and (isinstance(frame, Circular) or size / 2 <= y <= frame.view.height - size / 2):
-                text = self._text(place, size, frame.names_end - start, selected)
-                texts[place] = written_in(
-                    box_beside(x, y, angle, 0, 0, text_width(text.text, size, text.face), size), text
-                )
+                text = self._text(place, size, room, selected)
+                box = box_beside(x, y, angle, 0, 0, text_width(text.text, size, text.face), size)
+                texts[place] = written_in(box, text)
         return self._named(texts, leaders.tolist(), wanted)
+
+    def _starts(self, frame: RowFrame, places: np.ndarray) -> np.ndarray:
+        """How far along the names begin. One that covers several rows stands clear of all their branches."""
+        if frame.needs.aligned:
+            return np.full(len(places), frame.names_start)
+        rows, reach, clear = self._layout.leaf_y, self._layout.leaf_x, self._layout.leaf_x[places]
+        if frame.name_step > 1:
+            firsts, lasts = (rows.searchsorted(rows[places] + side * frame.name_step / 2) for side in (-1, 1))
+            clear = np.array([reach[first : last + 1].max() for first, last in zip(firsts, lasts, strict=True)])
+        return clear * frame.breadth + NAME_GAP
 
     def _chosen_rows(self, frame: RowFrame, selected: np.ndarray | None) -> tuple[np.ndarray, int]:
         """The leaves to name, and how many are in view. Where all cannot be, a selected taxon and the collapsed clades
         come first."""
         rows, step = self._layout.leaf_y, frame.name_step
-        chosen, wanted = [np.zeros(0, int)], 0
-        for top, bottom in frame.spans(frame.names_start, frame.names_end):
-            first, stop = rows.searchsorted([top, bottom]).tolist()
-            wanted += stop - first
-            chosen.append(
-                np.arange(ceil(first / step) * step, stop, step)
-                if frame.names_tips and (self._has_all or self._style.label_by)
-                else chosen[0]
-            )
-        places = np.concatenate(chosen)
+        ranges = [rows.searchsorted(span).tolist() for span in frame.spans(frame.names_start, frame.names_end)]
+        wanted = sum(stop - first for first, stop in ranges)
+        sampled = ranges if frame.names_tips and (self._has_all or self._style.label_by) else []
+        places = np.array(
+            [each for first, stop in sampled for each in range(ceil(first / step) * step, stop, step)], int
+        )
         if step == 1:
             return np.union1d(places, self._folded), wanted
-        few = np.flatnonzero(selected[self._layout.leaves]) if selected is not None and frame.names_tips else chosen[0]
+        few = np.flatnonzero(selected[self._layout.leaves]) if selected is not None and frame.names_tips else places[:0]
         kept: list[int] = []
         for place in (*(few.tolist() if len(few) <= _FEW else ()), *self._folded.tolist()):
             if all(abs(rows[place] - rows[other]) >= step for other in kept):

@@ -25,7 +25,7 @@ from phylogui.plot.tree.pages import FITTED, Page, page_scene, shortcomings
 from phylogui.plot.tree.painting import Painting
 from phylogui.plot.tree.placing import Room, box_of, boxes_around, overlap
 from phylogui.plot.tree.render import PRINT_DPI, save_scene
-from phylogui.plot.tree.rows import Circular, Rectangular, RowFrame, Slanted
+from phylogui.plot.tree.rows import TALLEST_ROW, Circular, Rectangular, RowFrame, Slanted
 from phylogui.plot.tree.scene import Dots, Lines, Mark, Scene, Shapes, Text
 from phylogui.plot.tree.style import PIXELS_PER_POINT, Decoration, TreeStyle
 from phylogui.plot.tree.timescale import Timescale
@@ -136,9 +136,12 @@ class TreePicture:
         """The zoom at which the rows are about this tall."""
         length = row_height * self.layout.rows
         if self.style.is_round:
+            # The rows lie around a circle, less its gap.
             names = 2 * self.needs.widest_name * self.style.text_size
-            return (length / 2.7 + names + 2 * MARGIN) / min(view.width, view.height)
-        return max((length + 2 * MARGIN + self.needs.titles) / view.height, row_height / 2.7 / self.style.text_size)
+            return (length / (0.86 * np.pi) + names + 2 * MARGIN) / min(view.width, view.height)
+        return max(
+            (length + 2 * MARGIN + self.needs.titles) / view.height, row_height / TALLEST_ROW / self.style.text_size
+        )
 
     def zoomed(self, view: Viewport, zoom_x: float, zoom_y: float, x: float, y: float) -> Viewport:
         """The point of the tree that is at (x, y) stays there. A round tree is never stretched one way alone."""
@@ -157,12 +160,17 @@ class TreePicture:
             marks += self._columns.marks(frame)
         marks += self._painting.dots(frame)
         leaders, labels, unplaced, unnamed = self._labels(frame, [*behind, *marks], selected)
-        has_every_row = isinstance(frame, RowFrame) and frame.names_tips
-        step = frame.name_step if isinstance(frame, RowFrame) and has_every_row and self.style.show_names else 1
-        missing = "names" if unnamed and not has_every_row else "values" if unplaced else ""
-        hint = f"1 name in {step:,}: zoom in" if step > 1 else f"Zoom in for all {missing}" if missing else ""
-        everything = [*behind, *leaders, *marks, *labels, *key.marks(frame, hint if hints else "")]
+        hint = self._hint(frame, unnamed, unplaced) if hints else ""
+        everything = [*behind, *leaders, *marks, *labels, *key.marks(frame, hint)]
         return Scene(view.width, view.height + key.height, self.style.colors.paper, everything, unplaced, unnamed)
+
+    def _hint(self, frame: Frame, unnamed: int, unplaced: int) -> str:
+        if isinstance(frame, RowFrame) and frame.names_tips:
+            if frame.name_step > 1 and self.style.show_names:
+                return f"1 name in {frame.name_step:,}: zoom in"
+        elif unnamed:
+            return "Zoom in for all names"
+        return "Zoom in for all values" if unplaced else ""
 
     def _labels(
         self, frame: Frame, drawn: list[Mark], selected: np.ndarray | None

@@ -105,7 +105,7 @@ def test_branches_can_be_coloured_by_length(with_toy):
     analysed(with_toy, DistanceTree(method="upgma", merge_ties=True), "Tree-like?")
     view = with_toy.window.workspace.tree_view
     with_toy.button("Colour branches by length").click()
-    view.ladderize_action.trigger()
+    view.editing.actions["ladderize"].trigger()
     assert view.canvas.decoration.branch_values is view.tree.length
 
 
