@@ -46,7 +46,7 @@ class StartPage(QWidget):
         lists.addLayout(_section("Recent files", self._recent), 1)
         lists.addLayout(_section("Lessons", self._lessons()), 1)
         card = QWidget()
-        card.setFixedWidth(self.fontMetrics().horizontalAdvance("n") * 118)
+        card.setMaximumWidth(self.fontMetrics().horizontalAdvance("n") * 118)
         column = QVBoxLayout(card)
         column.setSpacing(12)
         column.addLayout(_masthead())

@@ -42,6 +42,7 @@ def own_texts(
             used.append(_share(len(kept), len(offered), "columns"))
             if isinstance(field, Sequences):
                 texts[field.name] = _sequence_text(alignment)
+                texts |= {each.name: _most_varied(alignment) for each in inputs if each.name == "column"}
             else:
                 model = "JC" if alignment.kind == "dna" else "p"
                 texts[field.name] = _measured(alignment, model)
@@ -63,6 +64,11 @@ def _sequence_text(alignment: Alignment) -> str:
     """A polymorphic cell has no letter, and becomes unknown."""
     rows = (alignment.sequence(row).decode("ascii", "replace") for row in range(alignment.taxon_count))
     return _rows(alignment.names, [row.replace("\ufffd", "?") for row in rows])
+
+
+def _most_varied(alignment: Alignment) -> str:
+    """The number of a column worth stepping through."""
+    return str(1 + np.argmax([len(np.unique(column)) for column in alignment.cells.T]))
 
 
 def _measured(alignment: Alignment, model: str) -> str:

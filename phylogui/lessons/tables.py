@@ -70,7 +70,7 @@ def alignment_panel(
         sheet, count = Sheet(axes, title), alignment.column_count
         names = [elided(name, 1, 9) for name in (*alignment.names, *lines)]
         name_ems = max(text_width(name, 1) for name in names) + 0.8
-        size = min(TYPE_SIZE + 2, sheet.width / (name_ems + 1.15 * count), sheet.height / (len(names) + 1.5) / 1.35)
+        size = min(TYPE_SIZE + 5, sheet.width / (name_ems + 1.15 * count), sheet.height / (len(names) + 1.5) / 1.35)
         cell = min(2 * size, (sheet.width - name_ems * size) / count)
         pitch = min(1.9 * size, sheet.height / (len(names) + 1.5))
         left = (sheet.width - cell * count + name_ems * size) / 2

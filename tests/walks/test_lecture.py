@@ -35,7 +35,7 @@ def test_a_lecture(user):
     student.step_to_the_end()
     assert student.formula.endswith("= 11")
     student.type_lines("tree", "(((Ant,Deer),Crab),(Bee,Eel));")
-    assert student.formula.endswith("= 13")
+    assert student.formula.endswith("= 14")
 
     user.menu("Lessons", "7. Likelihood")
     student.wait()

@@ -44,7 +44,7 @@ class Player(QWidget):
         self._pause.timeout.connect(self._build)
         self.stage, self.notice, self.remark = Stage(), Notice("Problem"), label(role="hint")
         self.transport = Transport(self.stage)
-        self.lesson_box, self.part_list = ComboBox(), QListWidget(accessibleName="Part")
+        self.lesson_box, self.part_list = ComboBox(), QListWidget()
         self.form = Form((), {})
         self._own = button("Use my data", self._use_own_data)
         self._present = button("Present", self._toggle_presenting)
@@ -76,10 +76,12 @@ class Player(QWidget):
         self.setWindowIcon(application_icon())
         self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 30)))
         self.lesson_box.setAccessibleName("Lesson")
+        self.part_list.setAccessibleName("Part")
         self.lesson_box.addItems([lesson.heading for lesson in LESSONS])
         self.part_list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.part_list.setSpacing(1)
-        self._scroller = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._scroller = QScrollArea(widgetResizable=True)
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.setFrameShape(QFrame.Shape.NoFrame)
         self._own.setToolTip("Take the taxa and columns that are selected in the project")
         self._present.setToolTip("Full screen with large type: F5. Esc ends it")
@@ -111,7 +113,8 @@ class Player(QWidget):
     def _connect(self) -> None:
         self.lesson_box.activated.connect(lambda place: self.open(LESSONS[place].name))
         self.part_list.currentRowChanged.connect(self._show_part)
-        self.part_list.clicked.connect(lambda: self.stage.setFocus())
+        for chosen in self.lesson_box.activated, self.part_list.clicked, self._own.clicked, self._reset_button.clicked:
+            chosen.connect(lambda: self.stage.setFocus())  # so that the arrow keys step
         self.transport.went_past_end.connect(lambda: self.part_list.setCurrentRow(self.part_list.currentRow() + 1))
         QShortcut(QKeySequence("F5"), self, self._toggle_presenting)
         QShortcut(QKeySequence.StandardKey.Close, self, self.close)

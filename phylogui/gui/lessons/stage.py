@@ -4,7 +4,16 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QPalette, QResizeEvent
-from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
 
 from phylogui.gui.lessons.canvas import Canvas
 from phylogui.gui.widgets.text import button, label, set_role
@@ -23,7 +32,7 @@ class Stage(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Step")
         self.canvas = Canvas()
-        self.title, self.verdict, self.prompt = label(role="heading"), label(), label(role="heading")
+        self.title, self.verdict, self.prompt = label(role="heading"), label(), label()
         self.formula, self.why = label(), label()
         self.options: list[QPushButton] = []
         self._is_large = False
@@ -34,24 +43,23 @@ class Stage(QWidget):
         head = QHBoxLayout()
         head.addWidget(self.title, 1)
         head.addWidget(self.verdict)
-        self._words, self._quiz, below = QWidget(), QWidget(), QWidget()
-        words = QHBoxLayout(self._words)
-        words.setContentsMargins(0, 0, 0, 0)
-        words.setSpacing(20)
-        for text, share in (self.formula, 11), (self.why, 9):
-            text.setAlignment(Qt.AlignmentFlag.AlignTop)
-            words.addWidget(text, share)
-        self._option_row = QHBoxLayout()
-        self._option_row.addStretch()
+        self._quiz, below = QWidget(), QWidget()
+        self._option_grid = QGridLayout()
         quiz = QVBoxLayout(self._quiz)
         quiz.setContentsMargins(0, 0, 0, 0)
         quiz.addWidget(self.prompt)
-        quiz.addLayout(self._option_row)
-        column = QVBoxLayout(below)
-        column.setContentsMargins(0, 8, 0, 0)
-        column.addWidget(self._quiz)
-        column.addWidget(self._words, 1)
-        self.scroller = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        quiz.addLayout(self._option_grid)
+        quiz.addStretch()
+        words = QHBoxLayout(below)
+        words.setContentsMargins(0, 8, 0, 0)
+        words.setSpacing(20)
+        for part, share in (self.formula, 11), (self.why, 9), (self._quiz, 9):
+            words.addWidget(part, share)
+        for text in self.title, self.formula, self.why, self.prompt:
+            text.setAlignment(Qt.AlignmentFlag.AlignTop)
+            text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setFrameShape(QFrame.Shape.NoFrame)
         self.scroller.setBackgroundRole(QPalette.ColorRole.Base)
         self.scroller.setWidget(below)
@@ -87,6 +95,7 @@ class Stage(QWidget):
             option.deleteLater()
         self.options = []
         self._quiz.hide()
+        self.why.show()
 
     def ask(self, question: Question) -> None:
         """The step before stays in view, since the answer follows from it."""
@@ -97,9 +106,10 @@ class Stage(QWidget):
             option.setFont(self.why.font())
             option.setShortcut(str(place + 1))
             option.setToolTip(f"Key {place + 1}")
-            self._option_row.insertWidget(place, option)
+            self._option_grid.addWidget(option, *divmod(place, 2))
+        self.why.hide()
         self._quiz.show()
-        self.why.clear()
+        self.setFocus()
 
     def set_large(self, is_large: bool) -> None:
         self._is_large = is_large
@@ -112,9 +122,11 @@ class Stage(QWidget):
         """Type grows with the stage, as it does in the picture."""
         font = QFont(QApplication.font())
         fitting = min(self.width() / 68, self.height() / (35 if self._is_large else 44))
-        font.setPixelSize(max(self.fontInfo().pixelSize(), round(fitting)))
+        least = self.fontInfo().pixelSize() * (1.3 if self._is_large else 1)
+        font.setPixelSize(round(max(least, fitting)))
         for text in (self.formula, self.why, self.prompt, self.verdict, *self.options):
             text.setFont(font)
         self.scroller.setFixedHeight(QFontMetrics(font).lineSpacing() * _LINES + 14)
         font.setPixelSize(round(font.pixelSize() * 1.35))
+        font.setWeight(QFont.Weight.DemiBold)
         self.title.setFont(font)

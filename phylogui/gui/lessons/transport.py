@@ -31,7 +31,8 @@ class Transport(QFrame):
         self._next = button("Next", self.forward)
         self._back.setIcon(theme.icon("chevron-left"))
         self._next.setIcon(theme.icon("chevron-right"))
-        self.slider = QSlider(Qt.Orientation.Horizontal, pageStep=1, accessibleName="Step")
+        self.slider = QSlider(Qt.Orientation.Horizontal, pageStep=1)
+        self.slider.setAccessibleName("Step")
         self.slider.valueChanged.connect(self.go_to)
         self._counter = QLabel()
         self._counter.setMinimumWidth(self.fontMetrics().horizontalAdvance("00 of 00"))
@@ -41,9 +42,9 @@ class Transport(QFrame):
         self.row = QHBoxLayout(self)
         for control in self._back, self._play, self._next, self.slider, self._counter, self.predict:
             self.row.addWidget(control, int(control is self.slider))
+            control.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the stage
         for control, keys in (self._back, "Left or Page Up"), (self._play, "Space"), (self._next, "Right or Page Down"):
             control.setToolTip(keys)
-            control.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the stage
         self._next.setMinimumWidth(self._next.sizeHint().width() + self.fontMetrics().horizontalAdvance(" part"))
 
     def set_steps(self, steps: Sequence[Step], has_sequel: bool = False) -> None:

@@ -67,6 +67,9 @@ class _Column:
     def name(self, node: int) -> str:
         return group(self.tree.clade_names(node)) if node else "the root"
 
+    def down_title(self, node: int) -> str:
+        return f"{'Down to' if node else 'Back from'} {self.name(node)}: {self.states[self.state[node]]}"
+
     def set_of(self, mask: int) -> str:
         return state_set(self.alignment.alphabet, mask)
 
@@ -107,7 +110,7 @@ def fitch_steps(progress: Progress, alignment: Alignment, tree: Tree | None, col
         f"Column {column} on the tips",
         beside(found.panel({}), found.sequences()),
         "changes so far = 0",
-        "What is the fewest changes that explain this column on this tree? Each tip starts with the set of its own "
+        "How few changes can explain this column on this tree? Each tip starts with the set of its own "
         "state; a gap or an ambiguous cell has all that it allows. The first pass goes from the tips to the root.",
     )
     texts: dict[int, str] = {}
@@ -162,7 +165,7 @@ def _fitch_choice(found: _Column, node: int, panel: Panel) -> Step:
                 "moves that change to a child's branch at the same cost, and PhyloGUI puts changes as late as it can."
             )
     return Step(
-        f"Down to {found.name(node)}: {state}",
+        found.down_title(node),
         beside(panel, found.sequences()),
         f"{line}\nstate = {state}\nstates here in all the shortest histories: {found.set_of(found.possible[node])}",
         why,
@@ -210,7 +213,7 @@ def sankoff_steps(
         panel = found.panel(texts, found.downwards[:done], node)
         yield _sankoff_choice(found, node, beside(panel, side(node, [found.state[node]]), widths=(2, 1)))
     yield found.total(
-        "The sum over the columns is the tree's weighted length. Dear transversions make the tree follow those rarer "
+        "The sum over the columns is the tree's weighted length. Costly transversions make the tree follow those rarer "
         "changes, which are less often repeated by chance."
     )
 
@@ -236,7 +239,7 @@ def _sankoff_node(found: _Column, node: int, picture: Picture) -> Step:
 
 
 def _sankoff_choice(found: _Column, node: int, picture: Picture) -> Step:
-    state, parent = found.states[found.state[node]], found.state[found.tree.parent[node]]
+    parent = found.state[found.tree.parent[node]]
     if node:
         lines = [
             f"{found.states[parent]} to {symbol}: {number(change)} + {number(rest)} = {number(change + rest)}"
@@ -250,7 +253,7 @@ def _sankoff_choice(found: _Column, node: int, picture: Picture) -> Step:
         lines = [f"cost of the column = min({', '.join(map(number, found.below[0]))}) = {number(found.least[0])}"]
         why = "The root's least S is the cost of the whole column. The way back to the tips finds states that reach it."
     return Step(
-        f"Down to {found.name(node)}: {state}",
+        found.down_title(node),
         picture,
         "\n".join(lines),
         why,
