@@ -99,6 +99,8 @@ class TreePicture:
 
     def _explanations(self, broken: list[str]) -> Iterator[str]:
         style = self.style
+        if self.tree.name.endswith("not converged"):  # too grave to go with the other notes
+            yield "Not converged: do not rely on this tree yet."
         if broken:
             names = listed([name or "unnamed" for name in broken], 3)
             yield f"Not marked, since its taxa are no clade of this tree: {names}."

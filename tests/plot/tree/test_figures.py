@@ -220,6 +220,11 @@ def test_a_page_too_small_for_the_key_is_refused():
         page_scene(TreePicture(supported(random_tree(9)), TreeStyle(font_size=30)), Page(30, 30), Progress())
 
 
+def test_every_figure_of_an_unconverged_run_says_so():
+    picture = TreePicture(replace(FOUR, name="Consensus, not converged"), TreeStyle(**PRESETS["paper"]))
+    assert "Not converged" in words(picture.scene(VIEW))
+
+
 def test_a_style_survives_json_and_a_damaged_one_is_refused():
     clades = (Clade(frozenset("ab"), "<b>x</b>", collapsed=True),)
     style = TreeStyle("circular", traits=TRAITS, columns=(("mass", "bars"),), clades=clades, new_names={"a": "=A1"})
