@@ -89,6 +89,7 @@ def _sample_until_done(mcmc: Mcmc, settings: BayesTree, setup: Setup, progress: 
         share = max(share, mcmc.rounds / (expected if automatic else settings.rounds or np.inf))
         progress.report(share, f"Sampling, round {mcmc.rounds:,}")
         if progress.is_watched and mcmc.rounds >= _LEAST_SAMPLES and (now := time.monotonic()) > next_show:
-            progress.show(replace(result_of(mcmc, settings, setup), stopped_early=True, log=tuple(progress.lines)))
+            so_far = result_of(mcmc, settings, setup)
+            progress.show(replace(so_far, stopped_early=True, log=tuple(progress.lines), seconds=now - began))
             next_show = now + max(1, (time.monotonic() - now) / _SHOWING_SHARE)
     return mcmc.rounds == settings.rounds

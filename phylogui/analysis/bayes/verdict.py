@@ -14,7 +14,10 @@ _LONG_RUN = 10 * FIRST_CHECK
 def problems_of(diagnosis: Diagnosis, parameters: Sequence[Row], splits: Sequence[Row], rounds: int) -> list[str]:
     """Nothing, if the runs have converged. Otherwise the last line is the remedy."""
     if rounds < FIRST_CHECK:
-        return [f"The runs are too short to judge: {rounds:,} rounds of at least {FIRST_CHECK:,}.", "Let them go on."]
+        return [
+            f"The runs are too short to judge: {rounds:,} rounds of at least {FIRST_CHECK:,}.",
+            "They must run longer.",
+        ]
     if any(row["mean"] is None for row in parameters):
         return ["The sampled trees do not meet all the calibrations.", "Check that the calibrations fit one tree."]
     if diagnosis.is_good:
@@ -49,7 +52,7 @@ def _remedy(diagnosis: Diagnosis, rounds: int) -> str:
         return "They seem stuck on different peaks. Start again with more chains, or try a model that fits better."
     factor = 1 / min(max(diagnosis.share_done, 1e-3), 0.7)
     longer = "a little longer" if factor < 2 else f"about {factor:.0f} times as long" if factor < 20 else "far longer"
-    return f"Resume the analysis: it needs to be {longer}."
+    return f"The runs need to be {longer}: resume them if they were stopped, or run them without a fixed length."
 
 
 def verdict(diagnosis: Diagnosis, problems: Sequence[str], runs: int) -> list[str]:
