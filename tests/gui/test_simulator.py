@@ -60,6 +60,7 @@ def test_problems_are_shown_in_the_dialog(user, dialog):
 def test_recovery_on_random_trees_is_plotted_and_saved(user, dialog, tmp_path):
     user.choose(dialog.tree_source.box, "Random: Coalescent")
     user.wait()
+    user.type_into(dialog.seed, "1")
     user.type_into(dialog.methods, "nj, upgma")
     user.type_into(dialog.replicates, "5")
     user.click("Simulate and recover", dialog)
@@ -67,6 +68,6 @@ def test_recovery_on_random_trees_is_plotted_and_saved(user, dialog, tmp_path):
     result = user.window.document.current.result
     assert (result.settings.random_tree, result.tree.taxon_count, result.values["replicates"]) == ("coalescent", 12, 5)
     assert all(row["branches"][0] < row["branches"][-1] for row in result.values["accuracy"])
-    assert user.window.workspace.show_page("Accuracy").isVisible()
+    user.qtbot.waitUntil(user.window.workspace.show_page("Accuracy").isVisible)
     save_project(user.window.document.project, tmp_path / "saved.phylogui")
     assert load_project(tmp_path / "saved.phylogui").entries[0].result.values == result.values
