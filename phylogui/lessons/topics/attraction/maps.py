@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.patches import Patch
 
 from phylogui.lessons.inputs import Number
@@ -97,8 +98,8 @@ def _map(wrong: np.ndarray | None, long: float, short: float, title: str) -> Pan
         }
         if wrong is not None:
             axes.fill_between(edges[[0, -1]], 0, edges[-1], **right)
-            for row, column in np.argwhere(wrong):
-                axes.fill_between(edges[column : column + 2], edges[row], edges[row + 1], **failing)
+            corners = np.argwhere(wrong)[:, None, ::-1] + [[0, 0], [1, 0], [1, 1], [0, 1]]
+            axes.add_collection(PolyCollection(list(edges[corners]), antialiased=False, **failing))
             keys = Patch(label="finds the true tree", **right), Patch(label="finds a wrong tree", **failing)
             axes.legend(handles=keys, loc="lower right", frameon=True, framealpha=0.9)
         axes.plot(edges[[0, -1]], edges[[0, -1]], ":", color=colors.muted, lw=1)

@@ -120,8 +120,8 @@ def _peak_steps(curve: _Curve) -> Iterator[Step]:
         curve.picture(curve.fitted, curve.best, band),
         f"lnL ≥ {number(curve.peak, 6)} − {_DROP} = {number(curve.peak - _DROP, 6)}\n"
         f"for t from {number(round(low, 3), 2)} to {'∞' if high >= LONGEST_BRANCH else number(high, 2)}",
-        f"Lengths within {_DROP} of the peak form an approximate 95% interval, with the other branches held fixed. So "
-        "few columns leave it wide; four times as many would about halve it.",
+        f"Lengths whose lnL is within {_DROP} of the peak form a rough 95% interval, with the other branches held "
+        "fixed. So few columns leave it wide; four times as many would about halve it.",
     )
 
 

@@ -235,6 +235,6 @@ def _steps(progress: Progress, alignment: Alignment, length: float, seed: int) -
 _INPUTS = (
     Sequences("alignment", "Sequences", _SEQUENCES, 5, 5, 30, True),
     Number("length", "Branch length", 0.15, 0.02, 0.5, 0.01),
-    Number("seed", "Seed", 5, 1, 100),
+    Number("seed", "Seed", 8, 1, 100),
 )
 PART = Part("chain", "Metropolis–Hastings", _INPUTS, _steps)

@@ -1,6 +1,7 @@
 """The Yule, birth–death and Moran processes, event by event, and what each expects of a tree."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from string import ascii_uppercase
 
@@ -25,7 +26,7 @@ from phylogui.plot.tree.layout import lay_out
 from phylogui.runtime.progress import Progress
 
 _MOST_EVENTS_SHOWN, _DRAWS = 8, 300
-_TAXA, _SEED = Number("taxa", "Taxa", 6, 3, 8), Number("seed", "Seed", 4, 1, 100)
+_TAXA, _SEED = Number("taxa", "Taxa", 6, 3, 8), Number("seed", "Seed", 1, 1, 100)
 
 
 def _history(tree: Tree, until: float, event: int = -1) -> Panel:
@@ -132,7 +133,10 @@ def _population(events: Sequence[Replacement], done: int, size: int, traced: boo
             arrow = {"arrowstyle": "->", "color": theme().faded(theme().ink, 1 if bold else 0.35), "lw": 1 + bold}
             ends = (times[stage], replaced), (times[stage], parent)
             axes.annotate("", *ends, arrowprops=arrow | {"shrinkA": 0, "shrinkB": 0})
-        axes.set(xlim=(0, times[-1] * 1.04), ylim=(size - 0.5, -0.5))
+        axes.set(
+            xlim=(0, 1.04 * times[-1 if traced else min(_MOST_EVENTS_SHOWN + 1, len(times) - 1)]),
+            ylim=(size - 0.5, -0.5),
+        )
         axes.set_yticks(range(size), ascii_uppercase[:size])
 
     return chart(plot, "Time, in coalescent units", "Place in the population")
@@ -211,7 +215,7 @@ def _as_priors(taxa: int, death: float, tree: Tree) -> Step:
 
 
 PARTS = (
-    Part("yule", "The Yule process", (_TAXA, _SEED), _branching),
+    Part("yule", "The Yule process", (_TAXA, replace(_SEED, default=4)), _branching),
     Part(
         "birth-death",
         "The birth–death process",
