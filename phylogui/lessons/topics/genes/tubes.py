@@ -57,7 +57,8 @@ def _lineages(sheet: Sheet, species: Tree, gene: Tree, place: Place, width: floa
     ages, gene_ages, count = _ages(species), _ages(gene), species.taxon_count
     tips = np.array([species.tips[species.tip_names.index(name)] for name in gene.tip_names])
     lanes = width * 0.7 * (np.searchsorted(species.tips, tips) / (count - 1) - 0.5)
-    first, lane = gene.tip_range[0], gene.sum_over_clades(lanes) / gene.clade_size
+    first = gene.tip_range[0]
+    lane = lanes[first]
     for node, parent in enumerate(gene.parent.tolist()):
         tube, end = int(tips[first[node]]), gene_ages[parent] if node else 1.1 * max(gene_ages[0], ages[0])
         while tube and ages[species.parent[tube]] < gene_ages[node]:
