@@ -5,6 +5,7 @@ import numpy as np
 from phylogui.data.alignment import Alignment
 from phylogui.data.alphabet import DNA
 from phylogui.data.contents import Contents
+from phylogui.data.splits import inner_branches, split_keys
 from phylogui.data.tree import Tree
 from phylogui.formats.files import write_file
 
@@ -55,3 +56,13 @@ def path_lengths(tree):
 
     paths = {tree.labels[tip]: climb(int(tip)) for tip in tree.tips}
     return {(a, b): sum(tree.length[node] for node in paths[a] ^ paths[b]) for a in paths for b in paths}
+
+
+def split_frequencies(tree, others):
+    """For each inner branch, the share of the other trees that have its split; NaN for the rest."""
+    keys = split_keys(tree)
+    found, count = np.zeros(tree.node_count), 0
+    for other in others:
+        found += np.isin(keys, split_keys(other))
+        count += 1
+    return np.where(inner_branches(tree) & (count > 0), found / max(count, 1), np.nan)

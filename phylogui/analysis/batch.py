@@ -1,7 +1,6 @@
 """One analysis applied to many files, none of which can spoil it for the others."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,6 +16,7 @@ from phylogui.analysis.result import Result
 from phylogui.analysis.run import require_in_range, run, seeded
 from phylogui.analysis.settings import Settings
 from phylogui.data.contents import Data
+from phylogui.data.names import natural_key
 from phylogui.data.support import support_percent
 from phylogui.formats.files import read_data
 from phylogui.runtime.errors import Refusal, Stopped, explained, listed
@@ -83,15 +83,10 @@ def files_in(sources: Iterable[Path]) -> list[Path]:
         if not source.is_dir():
             paths.append(source)
         elif found := [path for path in source.iterdir() if not (path.name.startswith(".") or path.is_dir())]:
-            paths += sorted(found, key=_natural_order)
+            paths += sorted(found, key=lambda path: (natural_key(path.name), path.name))
         else:
             raise Refusal(f"{source} holds no files. Choose the folder that has the alignments directly in it.")
     return list(dict.fromkeys(paths))
-
-
-def _natural_order(path: Path) -> tuple[list[Any], str]:
-    parts = re.split(r"([0-9]+)", path.name.casefold())
-    return [int(part) if place % 2 else part for place, part in enumerate(parts)], path.name
 
 
 def run_batch(paths: Sequence[Path], settings: Settings, progress: Progress) -> Iterator[Item]:

@@ -9,9 +9,10 @@ import numpy as np
 from phylogui.analysis.distance_source import Source
 from phylogui.data.alignment import Alignment
 from phylogui.data.matrix import DistanceMatrix
+from phylogui.data.names import places_in
 from phylogui.data.tree import Tree
 from phylogui.data.tree_edits import balanced
-from phylogui.methods.distance.fit import path_lengths, places_in
+from phylogui.methods.distance.fit import path_lengths
 from phylogui.methods.distance.measures import Measure, parse_measure
 from phylogui.methods.distance.pairwise import Recipe, distances
 from phylogui.methods.distance.treelike import Misfits, four_point, subsets, three_point

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from phylogui.data.alignment import repeated
 from phylogui.data.tree import Tree
 from phylogui.formats.newick import parse_newick
-from phylogui.methods.compare.taxa import spelled_as
+from phylogui.methods.compare.taxa import require_distinct_tips, spelled_as
 from phylogui.runtime.errors import Refusal, listed
 
 
@@ -27,8 +26,7 @@ def given_tree(newick: str, names: Sequence[str], role: str, partial: bool = Fal
 
 def _matched(tree: Tree, names: Sequence[str], role: str, partial: bool) -> Tree:
     tree, exact = spelled_as(tree, names), set(names)
-    if twice := repeated(tree.tip_names):
-        raise Refusal(f"{role} has more than one tip named {listed(twice)}. Give each tip the name of one sequence.")
+    require_distinct_tips(tree, role)
     extra, lacking = sorted(set(tree.tip_names) - exact), [] if partial else sorted(exact - set(tree.tip_names))
     problems = [f"has {listed(extra)}, which the alignment lacks"] * bool(extra)
     problems += [f"lacks {listed(lacking)}"] * bool(lacking)

@@ -1,7 +1,7 @@
 """Splits as 64-bit keys, so that trees of any size compare with array operations."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -32,13 +32,3 @@ def split_keys(tree: Tree) -> np.ndarray:
 def inner_branches(tree: Tree) -> np.ndarray:
     """Which nodes hang from a branch that has at least two tips on each side."""
     return (tree.clade_size > 1) & (tree.clade_size < len(tree.tips) - 1)
-
-
-def split_frequencies(tree: Tree, others: Iterable[Tree]) -> np.ndarray:
-    """For each inner branch, the share of the other trees that have its split; NaN for the rest."""
-    keys = split_keys(tree)
-    found, count = np.zeros(tree.node_count), 0
-    for other in others:
-        found += np.isin(keys, split_keys(other))
-        count += 1
-    return np.where(inner_branches(tree) & (count > 0), found / max(count, 1), np.nan)

@@ -83,6 +83,14 @@ def _branch_of(tree: Tree, members: np.ndarray) -> int | None:
     return int(fits.argmax()) if fits.any() else None
 
 
+def rooted_near(tree: Tree, side: Collection[str]) -> Tree:
+    """Root on the branch at which the fewest taxa would have to change sides to part these from the rest."""
+    wanted = set(side)
+    inside = tree.sum_over_clades(np.array([name in wanted for name in tree.tip_names], int))
+    misplaced = (tree.clade_size + len(wanted) - 2 * inside)[1:]
+    return rerooted(tree, 1 + int(np.minimum(misplaced, len(tree.tips) - misplaced).argmin()))
+
+
 def midpoint_rooted(tree: Tree) -> Tree:
     """Root halfway along the longest path between two tips."""
     if len(tree.tips) < 2 or not tree.depth.any():

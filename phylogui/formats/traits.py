@@ -2,13 +2,13 @@
 
 import csv
 import io
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
+from phylogui.data.names import Speller
 from phylogui.formats import limits
 from phylogui.formats.files import read_text
 from phylogui.formats.names import distinct
@@ -36,32 +36,13 @@ class _Grid(NamedTuple):
     separator: str = ""
 
 
-class _Taxa:
-    """Finds the taxon that a cell names: exactly, or else whatever the case, the blanks and the underscores."""
-
-    def __init__(self, taxon_of: Mapping[str, str]) -> None:
-        self._exact = taxon_of
-        alike: dict[str, set[str]] = {}
-        for name, taxon in taxon_of.items():
-            alike.setdefault(_loose(name), set()).add(taxon)
-        self._loose = {key: taxa.pop() for key, taxa in alike.items() if key and len(taxa) == 1}
-
-    def find(self, cell: Cell) -> str | None:
-        text = _text(cell)
-        return (self._exact.get(text) or self._loose.get(_loose(text))) if text else None
-
-
-def _loose(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").strip("'").split())
-
-
 def _text(cell: Cell) -> str:
     return cell if isinstance(cell, str) else f"{cell:.15g}"
 
 
 def read_traits(path: Path | str, taxa: tuple[str, ...], new_names: Mapping[str, str] | None = None) -> Traits:
     """A row may also give a taxon by its entry in `new_names`."""
-    finder = _Taxa({new: old for old, new in (new_names or {}).items()} | {taxon: taxon for taxon in taxa})
+    finder = Speller(taxa, {new: old for old, new in (new_names or {}).items()})
     grids = _grids(Path(path))
     try:
         return _traits(*_best(grids, finder, taxa), finder, taxa)
@@ -119,14 +100,17 @@ def _cell(value: object) -> Cell:
     return float(value) if isinstance(value, int | float) else str(value).strip()
 
 
-def _best(grids: Iterator[_Grid], finder: _Taxa, taxa: tuple[str, ...]) -> tuple[_Grid, int]:
+def _best(grids: Iterator[_Grid], finder: Speller, taxa: tuple[str, ...]) -> tuple[_Grid, int]:
     """The grid, and the column of it, that names the most taxa."""
     best: tuple[int, _Grid, int] | None = None
     for grid in grids:
         for turned in (False, True):  # the taxa may stand in a row
             rows = [list(column) for column in zip_longest(*grid.rows[:200], fillvalue="")] if turned else grid.rows
             named = {
-                (place, taxon) for row in rows for place, cell in enumerate(row[:20]) if (taxon := finder.find(cell))
+                (place, taxon)
+                for row in rows
+                for place, cell in enumerate(row[:20])
+                if (taxon := finder.find(_text(cell)))
             }
             counts = Counter(place for place, _ in named)
             column = max(sorted(counts), key=counts.__getitem__, default=0)
@@ -143,10 +127,10 @@ def _best(grids: Iterator[_Grid], finder: _Taxa, taxa: tuple[str, ...]) -> tuple
     return best[1:]
 
 
-def _traits(grid: _Grid, key: int, finder: _Taxa, taxa: tuple[str, ...]) -> Traits:
+def _traits(grid: _Grid, key: int, finder: Speller, taxa: tuple[str, ...]) -> Traits:
     _require_closed_quotes(grid, finder)
     width = max(map(len, grid.rows))
-    found = [finder.find(row[key]) if row[key:] else None for row in grid.rows]
+    found = [finder.find(_text(row[key])) if row[key:] else None for row in grid.rows]
     first = next(place for place, taxon in enumerate(found) if taxon)
     matched = [(taxon, _padded(row, width)) for taxon, row in zip(found, grid.rows, strict=True) if taxon]
     used = [place for place in range(width) if place != key and any(row[place] != "" for _, row in matched)]
@@ -169,7 +153,7 @@ def _traits(grid: _Grid, key: int, finder: _Taxa, taxa: tuple[str, ...]) -> Trai
     return Traits(columns, [*_report(taxa, {taxon for taxon, _ in matched}, strangers), *remarks])
 
 
-def _require_closed_quotes(grid: _Grid, finder: _Taxa) -> None:
+def _require_closed_quotes(grid: _Grid, finder: Speller) -> None:
     """An open quote swallows the rows after it into one cell."""
     for cell in (cell for row in grid.rows for cell in row if grid.separator and "\n" in str(cell)):
         first, *others = str(cell).split("\n")

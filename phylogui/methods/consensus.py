@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from phylogui.data.alignment import repeated
 from phylogui.data.splits import clade_keys, split_keys
 from phylogui.data.tree import Tree
 from phylogui.data.tree_edits import unrooted, without_unary_nodes
+from phylogui.methods.compare.taxa import require_distinct_tips
 from phylogui.runtime.errors import Refusal, listed
 from phylogui.runtime.progress import Progress
 
@@ -92,8 +92,7 @@ def _common_names(trees: Sequence[Tree]) -> tuple[str, ...]:
     expected = set(names)
     for number, tree in enumerate(trees, 1):
         found = set(tree.tip_names)
-        if len(found) < len(tree.tips):
-            raise Refusal(f"Tree {number} has more than one tip named {listed(repeated(tree.tip_names))}. Rename them.")
+        require_distinct_tips(tree, f"Tree {number}")
         if found != expected:
             raise Refusal(
                 f"Trees 1 and {number} do not have the same taxa: only one of them has "

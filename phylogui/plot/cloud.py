@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from phylogui.data.tree import Tree
-from phylogui.data.tree_edits import rerooted
+from phylogui.data.tree_edits import rooted_near
 
 _LONGEST_NAME = 22
 _POINTS_PER_NAME = 8
@@ -26,14 +26,8 @@ def cloud_of(trees: Sequence[Tree], guide: Tree) -> Cloud:
     row_of = {name: row for row, name in enumerate(guide.tip_names)}
     outermost = guide.children(0)[guide.clade_size[guide.children(0)].argmin()]
     side = set(guide.clade_names(outermost))
-    lines = [_lines(tree if tree.rooted else _rooted_near(tree, side), row_of) for tree in trees]
+    lines = [_lines(tree if tree.rooted else rooted_near(tree, side), row_of) for tree in trees]
     return Cloud(guide.tip_names, lines, trees[0].rooted)
-
-
-def _rooted_near(tree: Tree, side: set[str]) -> Tree:
-    inside = tree.sum_over_clades(np.array([name in side for name in tree.tip_names], int))
-    misplaced = (tree.clade_size - 2 * inside + len(side))[1:]
-    return rerooted(tree, 1 + int(np.minimum(misplaced, len(tree.tips) - misplaced).argmin()))
 
 
 def _lines(tree: Tree, row_of: dict[str, int]) -> np.ndarray:

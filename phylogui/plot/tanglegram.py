@@ -7,9 +7,10 @@ import numpy as np
 
 from phylogui.analysis.compare.two_trees import SIDES
 from phylogui.analysis.result import Result
+from phylogui.data.names import places_in
 from phylogui.data.support import support_decimals, support_text
 from phylogui.data.tree import Tree
-from phylogui.methods.compare.differences import CONFLICTING, SHARED, UNRESOLVED, places_in
+from phylogui.methods.compare.differences import CONFLICTING, SHARED, UNRESOLVED
 from phylogui.plot.colors import SKY, VERMILION, Colors
 from phylogui.plot.tree.fonts import elided, text_width
 from phylogui.plot.tree.scene import Boxes, Dots, Lines, Mark, Scene, Text
@@ -64,7 +65,7 @@ class Tanglegram:
     def __init__(self, result: Result) -> None:
         self.sides = [_Side(tree, result.arrays[side]) for tree, side in zip(result.trees, SIDES, strict=True)]
         self.names = result.trees[0].tip_names
-        self._partners = places_in(result.trees[1], result.trees[0])
+        self._partners = places_in(result.trees[1].tip_names, result.trees[0].tip_names)
         self._widest = max(text_width(name, 1) for name in self.names)
 
     def page(self) -> Scene:

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phylogui.data import tree_edits
-from phylogui.data.splits import inner_branches, split_frequencies, split_keys
+from phylogui.data.splits import inner_branches, split_keys
 from phylogui.data.tree import Tree
 from phylogui.runtime.errors import Refusal
-from tests.samples import path_lengths, random_tree
+from tests.samples import path_lengths, random_tree, split_frequencies
 
 trees = st.builds(random_tree, st.integers(3, 12), st.integers(0, 999), rooted=st.booleans())
 

@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from phylogui.data.splits import inner_branches, split_frequencies
+from phylogui.data.splits import inner_branches
 from phylogui.data.tree_edits import collapsed, rerooted
 from phylogui.formats.newick import parse_newick
 from phylogui.methods.transfer import transfer_support
 from phylogui.runtime.errors import Refusal
-from tests.samples import random_tree
+from tests.samples import random_tree, split_frequencies
 
 
 def naive_support(tree, replicates):

@@ -8,10 +8,10 @@ import numpy as np
 
 from phylogui.analysis.dating.settings import ClockSettings
 from phylogui.analysis.given_trees import given_tree
-from phylogui.data.alignment import repeated
 from phylogui.data.contents import Data
 from phylogui.data.tree import Tree
 from phylogui.data.tree_edits import rooted_on, unrooted, without_unary_nodes
+from phylogui.methods.compare.taxa import require_distinct_tips
 from phylogui.methods.dating.date_sources import dates_in_names, dates_in_table
 from phylogui.methods.dating.dates import spans
 from phylogui.runtime.errors import Refusal, listed
@@ -57,8 +57,7 @@ def tip_dates(settings: ClockSettings, names: Sequence[str]) -> TipDates:
 def chosen_tree(settings: ClockSettings, data: Data) -> Tree:
     """A tree for other data must be of that data's taxa, or of some of them."""
     tree = data if isinstance(data, Tree) else given_tree(settings.tree, data.names, "The tree", partial=True)
-    if twice := repeated(tree.tip_names):
-        raise Refusal(f"The tree has more than one tip named {listed(twice)}. Give each a name of its own.")
+    require_distinct_tips(tree, "The tree")
     if len(tree.tips) < 3:
         raise Refusal("A clock can be fitted to three or more tips. Use a larger tree.")
     return replace(without_unary_nodes(tree), notes={})

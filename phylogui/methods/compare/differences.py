@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phylogui.data.names import places_in
 from phylogui.data.splits import inner_branches, split_keys
 from phylogui.data.tree import Tree
 from phylogui.data.tree_edits import rooted_on, unrooted
@@ -43,7 +44,7 @@ def standings(tree: Tree, other: Tree, progress: Progress | None = None) -> np.n
 def _compatible(tree: Tree, other: Tree, keys: np.ndarray, progress: Progress) -> np.ndarray:
     """Those of these splits that `other` has room for: with one root for both, whole children of one of its nodes."""
     tree, other = (rooted_on(each, tree.tip_names[:1]) for each in (tree, other))
-    there, here = places_in(other, tree), places_in(tree, other)
+    there, here = places_in(other.tip_names, tree.tip_names), places_in(tree.tip_names, other.tip_names)
     first_there, last_there = (_over_clades(tree, other.tips[there], pick) for pick in (min, max))
     first_here, last_here = (_over_clades(other, here, pick) for pick in (min, max))
     own_keys, (first, stop), found = split_keys(tree), tree.tip_range, []
@@ -54,12 +55,6 @@ def _compatible(tree: Tree, other: Tree, keys: np.ndarray, progress: Progress) -
         if other.clade_size[inside].sum() == tree.clade_size[node]:
             found.append(node)
     return own_keys[found]
-
-
-def places_in(other: Tree, tree: Tree) -> np.ndarray:
-    """For each tip of `tree`, its place among the tips of `other`."""
-    place = {name: number for number, name in enumerate(other.tip_names)}
-    return np.array([place[name] for name in tree.tip_names])
 
 
 def _over_clades(tree: Tree, tip_values: np.ndarray, pick: Callable[[int, int], int]) -> np.ndarray:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from phylogui.data.names import places_in
 from phylogui.data.splits import split_keys
 from phylogui.data.tree import Tree
-from phylogui.data.tree_edits import rerooted
-from phylogui.methods.compare.differences import places_in
+from phylogui.data.tree_edits import rerooted, rooted_near
 from phylogui.runtime.progress import Progress
 
 _MOST_ROUNDS = 10
@@ -35,7 +35,7 @@ def untangled(first: Tree, second: Tree, progress: Progress | None = None) -> tu
 
 def crossings(first: Tree, second: Tree) -> int:
     """The pairs of taxa that the trees list in opposite orders."""
-    places, count = places_in(second, first), 0
+    places, count = places_in(second.tip_names, first.tip_names), 0
     for bit in range(len(places).bit_length()):  # a pair is counted at the highest bit in which it differs
         grouped = places[np.argsort(places >> bit + 1, kind="stable")]
         group, is_high = grouped >> bit + 1, grouped >> bit & 1
@@ -55,16 +55,12 @@ def _drawn_from_shared_branch(tree: Tree, other: Tree) -> Tree:
 
 
 def _drawn_like(tree: Tree, model: Tree) -> Tree:
-    """From the branch for which the fewest taxa would have to change sides to give the model's first split."""
-    side = set(model.clade_names(1))
-    inside = tree.sum_over_clades(np.array([name in side for name in tree.tip_names], int))
-    moved = tree.clade_size + len(side) - 2 * inside
-    return _drawn_from(tree, 1 + int(np.minimum(moved, len(tree.tips) - moved)[1:].argmin()))
+    return replace(rooted_near(tree, model.clade_names(1)), rooted=False)
 
 
 def _facing(tree: Tree, other: Tree, progress: Progress) -> Tree:
     """Two children go in the order with fewer crossings, and more than two by the mean place of their tips."""
-    places = places_in(other, tree)
+    places = places_in(other.tip_names, tree.tip_names)
     rank = tree.sum_over_clades(places) / tree.clade_size
     first, stop = tree.tip_range
     for node in np.flatnonzero(tree.child_count == 2)[::-1].tolist():

@@ -15,9 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phylogui.data.tree import Tree
+from phylogui.data.names import Speller
 from phylogui.formats.source import excerpt, tidied
-from phylogui.methods.dating.taxa import Speller
 from phylogui.runtime.errors import Refusal, listed
 
 MAX_CALIBRATIONS = 1_000
@@ -47,10 +46,6 @@ class Calibration(NamedTuple):
     def subject(self) -> str:
         """For the middle of a message."""
         return f"the ancestor of {listed(self.taxa, 3)}" if self.taxa else "the root"
-
-    def node_in(self, tree: Tree) -> int:
-        wanted = set(self.taxa)
-        return tree.common_ancestor(tree.tips[[name in wanted for name in tree.tip_names]]) if wanted else 0
 
 
 def parse_calibrations(text: str, names: Sequence[str]) -> tuple[Calibration, ...]:

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from phylogui.data.names import Speller
 from phylogui.formats.source import excerpt, tidied
 from phylogui.formats.tables import original_text
 from phylogui.methods.dating.dates import MONTH, YEAR, Scale, is_missing, looks_like_date
-from phylogui.methods.dating.taxa import Speller
 from phylogui.runtime.errors import Refusal, listed
 
 

@@ -4,14 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from phylogui.data.names import places_in
 from phylogui.data.tree import Tree
 from phylogui.methods.distance.triangle import between, empty_triangle, span
 from phylogui.runtime.progress import Progress
-
-
-def places_in(names: Sequence[str], wanted: Sequence[str]) -> np.ndarray:
-    place = {name: number for number, name in enumerate(names)}
-    return np.array([place[name] for name in wanted], np.intp)
 
 
 def _common_ancestors(tree: Tree, progress: Progress) -> Iterator[tuple[int, np.ndarray]]:

@@ -1,7 +1,6 @@
 """Renaming, reordering and leaving out taxa."""
 
 import csv
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -12,6 +11,7 @@ import numpy as np
 from phylogui.data.alignment import Alignment, repeated
 from phylogui.data.alphabet import PAD
 from phylogui.data.matrix import DistanceMatrix
+from phylogui.data.names import natural_key
 from phylogui.data.soundness import is_ragged
 from phylogui.formats.tables import original_text
 from phylogui.runtime.errors import Refusal, listed
@@ -56,13 +56,8 @@ def with_first(data: Taxa, rows: Sequence[int]) -> Taxa:
 
 
 def sorted_by_name(data: Taxa) -> Taxa:
-    """In the order that people expect: case is ignored, and t2 comes before t10."""
 
-    def key(row: int) -> list[tuple[int, str]]:
-        parts = re.split(r"0*([0-9]+)", data.names[row].casefold())
-        return [(len(part) if place % 2 else 0, part) for place, part in enumerate(parts)]
-
-    return with_rows(data, sorted(range(data.taxon_count), key=key))
+    return with_rows(data, sorted(range(data.taxon_count), key=lambda row: natural_key(data.names[row])))
 
 
 def moved(data: Taxa, rows: Iterable[int], up: bool) -> Taxa:

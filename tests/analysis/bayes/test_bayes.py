@@ -12,7 +12,7 @@ from phylogui.analysis.run import run
 from phylogui.data.alignment import Alignment
 from phylogui.data.alphabet import PROTEIN, standard
 from phylogui.data.contents import Contents
-from phylogui.data.splits import split_frequencies, split_keys
+from phylogui.data.splits import split_keys
 from phylogui.formats.files import write_file
 from phylogui.methods.bayes import mcmc
 from phylogui.methods.bayes.unrooted_moves import CARRY, INTERCHANGE
@@ -20,7 +20,7 @@ from phylogui.methods.consensus import consensus
 from phylogui.runtime import parallel
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Listener, Progress
-from tests.samples import evolved, random_tree
+from tests.samples import evolved, random_tree, split_frequencies
 
 TREE = random_tree(7, seed=3)
 DATA = evolved(TREE, 90, seed=1)

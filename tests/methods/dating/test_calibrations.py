@@ -64,5 +64,4 @@ def test_refusals(text, message):
 def test_clades():
     (tree,) = parse_newick("((A,B),(C,(D,E)));")
     found = parse_calibrations("C, E = 2\nA, B, C, D, E = 3", tree.tip_names)
-    assert [tree.clade_names(each.node_in(tree)) for each in found] == [("C", "D", "E"), tree.tip_names]
-    assert members(found, tree.tip_names).sum(axis=1).tolist() == [2, 5]
+    assert members(found, tree.tip_names).tolist() == [[False, False, True, False, True], [True] * 5]

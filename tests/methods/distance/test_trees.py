@@ -8,10 +8,11 @@ from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import squareform
 
 from phylogui.data.matrix import DistanceMatrix
+from phylogui.data.names import places_in
 from phylogui.data.splits import split_keys
 from phylogui.data.tree import Tree
 from phylogui.data.tree_edits import rerooted, unrooted
-from phylogui.methods.distance.fit import least_squares_lengths, path_lengths, places_in
+from phylogui.methods.distance.fit import least_squares_lengths, path_lengths
 from phylogui.methods.distance.joining import agglomerate
 from phylogui.methods.distance.trees import joined_tree, minimum_evolution_tree
 from phylogui.runtime.errors import Stopped

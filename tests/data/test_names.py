@@ -1,0 +1,21 @@
+import pytest
+
+from phylogui.data.names import Speller, natural_key, places_in
+
+
+@pytest.mark.parametrize("typed", ["Homo_sapiens", "homo sapiens", "Homo\xa0sapiens", "“Homo  sapiens”", "human"])
+def test_a_name_is_found_however_it_is_typed(typed):
+    assert Speller(["Homo_sapiens", "Pan"], {"Human": "Homo_sapiens"}).find(typed) == "Homo_sapiens"
+
+
+def test_a_name_that_fits_two_taxa_is_found_only_if_exact():
+    speller = Speller(["a_b", "A b", "_"])
+    assert [speller.find(typed) for typed in ("A b", "a b", "", " ")] == ["A b", None, None, None]
+
+
+def test_numbers_in_names_are_ordered_by_value():
+    assert sorted(["t10", "T2", "t009", "s"], key=natural_key) == ["s", "T2", "t009", "t10"]
+
+
+def test_places():
+    assert places_in("abc", "ca").tolist() == [2, 0]
