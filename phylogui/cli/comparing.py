@@ -9,7 +9,7 @@ from phylogui.analysis.compare.concordance import branch_table
 from phylogui.analysis.dating.settings import tree_text
 from phylogui.analysis.result import Result
 from phylogui.cli.analyses import add_tree_output, report_of, require_separate, write_trees
-from phylogui.cli.output import Report
+from phylogui.cli.output import Report, aligned_text
 from phylogui.data.tree import Tree
 from phylogui.formats.files import read_trees, require_writable
 from phylogui.formats.tables import write_csv
@@ -50,9 +50,7 @@ def table_text(columns: Mapping[str, Any]) -> str:
     def text(cell: Any) -> str:
         return "" if cell is None else f"{cell:.1f}" if isinstance(cell, float) else str(cell)
 
-    rows = [list(columns), *([text(cell) for cell in row] for row in rows_of(columns))]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
+    return aligned_text([list(columns), *([text(cell) for cell in row] for row in rows_of(columns))])
 
 
 def add_branch_outputs(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
@@ -61,3 +61,9 @@ def terminal_progress(quiet: bool) -> Iterator[Progress]:
 
         stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, stop))
         yield progress
+
+
+def aligned_text(rows: Sequence[Sequence[str]]) -> str:
+    """A table with each column set flush right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.rjust, row, widths)).rstrip() for row in rows)

@@ -2,7 +2,7 @@ import argparse
 from pathlib import Path
 from typing import get_args
 
-from phylogui.cli.analyses import about
+from phylogui.cli.analyses import about, require_separate
 from phylogui.cli.output import Report
 from phylogui.data.alignment import Alignment
 from phylogui.data.contents import Contents
@@ -27,7 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     paths = [arguments.file, *filter(None, [arguments.add])]
-    require_writable(arguments.output, "alignment", inputs=paths)
+    require_separate(arguments, "output")
+    require_writable(arguments.output, "alignment")
     alignment, *added = (_read(path, progress) for path in paths)
     options = AlignOptions(arguments.by, arguments.code, arguments.strategy, not arguments.keep_strands)
     with about(paths[-1]):

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, get_args
 
-from phylogui.cli.analyses import about
+from phylogui.cli.analyses import about, require_separate
 from phylogui.cli.options import name_list
 from phylogui.cli.output import Report
 from phylogui.data.alignment import Alignment
@@ -96,8 +96,9 @@ def _percent(text: str) -> float:
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     _require_consistent(arguments)
+    require_separate(arguments, "output")
     if arguments.output:
-        require_writable(arguments.output, "alignment", inputs=arguments.files)
+        require_writable(arguments.output, "alignment")
     originals = [read_alignment(path, progress.part(0, 0)) for path in arguments.files]
     source = Path(f"{arguments.files[0]} and the other genes") if arguments.files[1:] else arguments.files[0]
     names = [name for gene in originals for name in gene.names]

@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from phylogui.cli.analyses import about, read_used_columns
+from phylogui.cli.analyses import about, read_used_columns, require_separate
 from phylogui.cli.options import name_list
-from phylogui.cli.output import Report
+from phylogui.cli.output import Report, aligned_text
 from phylogui.data.regions import Regions, find_regions
 from phylogui.data.soundness import require_sound
-from phylogui.formats.files import require_free
 from phylogui.methods.regions.tables import (
     TABLES,
     RegionTable,
@@ -39,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     if arguments.output:
         require_table_format(arguments.output)
-        require_free(arguments.output, [arguments.file])
+    require_separate(arguments, "output")
     alignment = read_used_columns(arguments.file, progress)
     with about(arguments.file):
         require_sound(alignment)
@@ -79,6 +78,4 @@ def _modulus(regions: Regions) -> list[tuple[int, str | list[str]]]:
 
 
 def _text(table: RegionTable) -> str:
-    rows = [list(table.columns), *([str(cell) for cell in row] for row in table_rows(table))]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.rjust, row, widths)).rstrip() for row in rows)
+    return aligned_text([list(table.columns), *([str(cell) for cell in row] for row in table_rows(table))])
