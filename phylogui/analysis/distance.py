@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec.structs import asdict
 
+from phylogui.analysis.model_options import genetic_code_option, rate_matrix_option
 from phylogui.analysis.result import Result
 from phylogui.analysis.settings import Option, Settings, TreeSettings
 from phylogui.analysis.support import ReplicateCount, Support
@@ -12,6 +13,7 @@ from phylogui.data.contents import Data
 from phylogui.data.genetic_code import STANDARD
 from phylogui.data.matrix import DistanceMatrix
 from phylogui.methods.distance.measures import measure_names, parse_measure
+from phylogui.models.catalog import USER_MATRIX
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
 
@@ -36,6 +38,10 @@ def _uses_codons(settings: Any, data: Data) -> bool:
         return isinstance(data, Alignment) and parse_measure(settings.model, data.kind).uses_codons
     except Refusal:
         return False
+
+
+def _uses_own_matrix(settings: Any, data: Data) -> bool:
+    return settings.model.strip().upper().startswith(USER_MATRIX)
 
 
 def _suggested(settings: Any, data: Data) -> list[str]:
@@ -64,16 +70,8 @@ Gaps = Annotated[
         shown=_has_sequences,
     ),
 ]
-Code = Annotated[int, Option("Genetic code", "The NCBI number of the genetic code.", shown=_uses_codons, least=1)]
-RateMatrix = Annotated[
-    str,
-    Option(
-        "Rate matrix",
-        "The rates of the USER model, in PAML's format.",
-        content="file",
-        shown=lambda settings, data: settings.model.strip().upper().startswith("USER"),
-    ),
-]
+Code = Annotated[int, genetic_code_option(_uses_codons)]
+RateMatrix = Annotated[str, rate_matrix_option(_uses_own_matrix)]
 
 
 class DistanceTree(TreeSettings, frozen=True, kw_only=True, tag="distance-tree"):

@@ -1,7 +1,9 @@
 """Settings of the likelihood analyses."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, Protocol
 
+from phylogui.analysis.model_options import genetic_code_option, rate_matrix_option
 from phylogui.analysis.result import Result
 from phylogui.analysis.settings import Option, Settings, TreeSettings
 from phylogui.analysis.support import SUPPORT_CHOICES, SUPPORT_HELP
@@ -59,12 +61,12 @@ class ModelOptions(Protocol):
     def partitions(self) -> str: ...
 
 
-def _models_text(settings: Any) -> str:
-    return f"{settings.model} {settings.partitions}".upper()
+def _uses(*words: str) -> Callable[[Any, Data], bool]:
+    return lambda settings, _: any(word in f"{settings.model} {settings.partitions}".upper() for word in words)
 
 
 def _chooses_model(settings: Any, data: Data) -> bool:
-    return isinstance(settings, ModelChoice) or settings.model.lower() in (AUTO, AUTO_CODON) or "," in settings.model
+    return settings.model.lower() in (AUTO, AUTO_CODON) or "," in settings.model
 
 
 def _searches(settings: Any, data: Data) -> bool:
@@ -99,24 +101,8 @@ Criterion = Annotated[
     Literal["bic", "aicc", "aic"],
     Option("Criterion", "How models are compared.", advanced=True, choices=_CRITERIA, shown=_chooses_model),
 ]
-GeneticCode = Annotated[
-    int,
-    Option(
-        "Genetic code",
-        "For codon models; on the command line, the NCBI number.",
-        shown=lambda settings, _: any(word in _models_text(settings) for word in ("GY", "MG", "CODON")),
-        least=1,
-    ),
-]
-RateMatrix = Annotated[
-    str,
-    Option(
-        "Rate matrix",
-        f"The rates of the {USER_MATRIX} model, in PAML's format.",
-        content="file",
-        shown=lambda settings, _: USER_MATRIX in _models_text(settings),
-    ),
-]
+GeneticCode = Annotated[int, genetic_code_option(_uses("GY", "MG", "CODON"))]
+RateMatrix = Annotated[str, rate_matrix_option(_uses(USER_MATRIX))]
 
 
 def _alignment(data: Data) -> Alignment:
