@@ -9,12 +9,12 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFormLayout,
     QLineEdit,
-    QListWidget,
     QVBoxLayout,
     QWidget,
 )
 
 from phylogui.gui.widgets.text import counted, label, set_role
+from phylogui.gui.widgets.tick_list import TickList
 from phylogui.methods.dating.calibrations import Calibration, parse_age
 from phylogui.runtime.errors import Refusal
 
@@ -32,28 +32,18 @@ class CalibrationDialog(QDialog):
         self._names = sorted(names, key=lambda name: name not in self._ticked)
         self.root = QCheckBox("The root of the whole tree")
         self.root.setChecked(is_root)
-        self._search = QLineEdit(placeholderText="Find a taxon", clearButtonEnabled=True)
-        self._search.setAccessibleName("Find a taxon")
-        self.list = QListWidget()
-        self.list.setUniformItemSizes(True)
-        self.list.setAccessibleName("Taxa")
-        self.list.addItems(self._names)
-        for row, name in enumerate(self._names):
-            self.list.item(row).setCheckState(
-                Qt.CheckState.Checked if name in self._ticked else Qt.CheckState.Unchecked
-            )
+        self.list = TickList("Taxa", self._names, self._ticked, "Find a taxon")
         self.least = QLineEdit(f"{start.least:.12g}" if start.least else "", placeholderText="No limit")
         self.most = QLineEdit(f"{start.most:.12g}" if math.isfinite(start.most) else "", placeholderText="No limit")
         self.meaning = label(role="hint")
         self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         self._arrange(_HELP + _DATED_HELP * has_dates)
-        self._search.textChanged.connect(self._filter)
         self.list.itemChanged.connect(lambda item: self._tick(item.text(), item.checkState() == Qt.CheckState.Checked))
         for changed in self.root.toggled, self.least.textChanged, self.most.textChanged:
             changed.connect(self._explain)
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
-        (self.least if is_root or len(start.taxa) > 1 else self._search).setFocus()
+        (self.least if is_root or len(start.taxa) > 1 else self.list.search).setFocus()
         self._explain()
 
     def _arrange(self, help_text: str) -> None:
@@ -61,7 +51,7 @@ class CalibrationDialog(QDialog):
         ages.addRow("At &least", self.least)
         ages.addRow("At &most", self.most)
         layout = QVBoxLayout(self)
-        for widget in label(help_text, "hint"), self.root, self._search, self.list:
+        for widget in label(help_text, "hint"), self.root, self.list.search, self.list:
             layout.addWidget(widget)
         layout.addLayout(ages)
         layout.addWidget(self.meaning)
@@ -86,12 +76,8 @@ class CalibrationDialog(QDialog):
         (self._ticked.add if is_ticked else self._ticked.discard)(name)
         self._explain()
 
-    def _filter(self, text: str) -> None:
-        for row, name in enumerate(self._names):
-            self.list.setRowHidden(row, text.casefold() not in name.casefold())
-
     def _explain(self) -> None:
-        for widget in self._search, self.list:
+        for widget in self.list.search, self.list:
             widget.setEnabled(not self.root.isChecked())
         try:
             text, is_valid = _sentence(self.calibration()), True

@@ -3,15 +3,14 @@
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QListWidget, QToolButton
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QListWidget
 
 from phylogui.analysis.settings import Field, Settings
 from phylogui.formats.files import read_text
-from phylogui.gui import theme
 from phylogui.gui.editors.base import Editor, EditorContext
 from phylogui.gui.editors.calibration_dialog import CalibrationDialog
 from phylogui.gui.widgets.files import ask_open_paths
-from phylogui.gui.widgets.text import button, label, set_role, tooltip
+from phylogui.gui.widgets.text import button, label, set_role, tool_button, tooltip
 from phylogui.gui.workers import in_background
 from phylogui.methods.dating.calibrations import (
     Calibration,
@@ -40,26 +39,21 @@ class CalibrationsEditor(Editor):
         adder.setToolTip("Calibrate the selected clade, or any other")
         adder.setAccessibleName("Add a calibration")
         self.setFocusProxy(adder)
-        self._changer = self._tool(
-            "pencil-outline", "Change the calibration", lambda: self._ask(self.list.currentRow())
+        self._changer = tool_button(
+            "Change the calibration", "pencil-outline", lambda: self._ask(self.list.currentRow()), flat=False
         )
-        self._remover = self._tool("close", "Remove the calibration", lambda: self._put(self.list.currentRow(), []))
+        self._remover = tool_button(
+            "Remove the calibration", "close", lambda: self._put(self.list.currentRow(), []), flat=False
+        )
         buttons = QHBoxLayout()
         buttons.addWidget(adder, 1)
-        for tool in self._changer, self._remover, self._tool("folder-open-outline", "Read calibrations", self._read):
+        reader = tool_button("Read calibrations", "folder-open-outline", self._read, flat=False)
+        for tool in self._changer, self._remover, reader:
             buttons.addWidget(tool)
         self.row.setDirection(QBoxLayout.Direction.TopToBottom)
         self.row.addWidget(self.list)
         self.row.addLayout(buttons)
         self.row.addWidget(self.problem)
-
-    def _tool(self, icon: str, name: str, action: Any) -> QToolButton:
-        tool = QToolButton()
-        tool.setIcon(theme.icon(icon))
-        for naming in tool.setToolTip, tool.setAccessibleName, tool.setObjectName:
-            naming(name)
-        tool.clicked.connect(lambda: action())
-        return tool
 
     def display(self, value: Any, context: EditorContext) -> None:
         self._context, row = context, self.list.currentRow()

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QListWidget, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
 from phylogui.analysis.settings import Field, Option
 from phylogui.data.tree import Tree
@@ -14,7 +14,8 @@ from phylogui.formats.newick import to_newick
 from phylogui.gui.editors.base import Editor, EditorContext
 from phylogui.gui.editors.plain import ComboBox
 from phylogui.gui.widgets.files import ask_open_paths
-from phylogui.gui.widgets.text import counted, label
+from phylogui.gui.widgets.text import button, counted, label
+from phylogui.gui.widgets.tick_list import TickList
 from phylogui.gui.workers import Failure, in_background, notices
 
 
@@ -89,8 +90,7 @@ class SourceEditor(Editor):
 class TaxaEditor(Editor):
     def __init__(self, field: Field) -> None:
         super().__init__(field)
-        self.button = QPushButton()
-        self.button.clicked.connect(self._ask)
+        self.button = button("", self._ask)
         self.add(self.button)
 
     def display(self, value: Any, context: EditorContext) -> None:
@@ -110,7 +110,7 @@ def ask_ticks(
 ) -> tuple[str, ...] | None:
     """The names that the user ticks, or None if they cancel."""
     dialog = _TickDialog(parent.window(), option, names, ticked)
-    chosen = dialog.chosen() if dialog.exec() else None
+    chosen = dialog.list.ticked() if dialog.exec() else None
     dialog.deleteLater()
     return chosen
 
@@ -119,28 +119,11 @@ class _TickDialog(QDialog):
     def __init__(self, parent: QWidget, option: Option, names: tuple[str, ...], ticked: frozenset[str]) -> None:
         super().__init__(parent)
         self.setWindowTitle(option.label)
-        self._names = names
-        search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
-        search.setAccessibleName("Find")
-        search.textChanged.connect(self._filter)
-        self.list = QListWidget()
-        self.list.setUniformItemSizes(True)
-        self.list.setAccessibleName(option.label)
-        self.list.addItems(names)
-        for row, name in enumerate(names):
-            self.list.item(row).setCheckState(Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked)
+        self.list = TickList(option.label, names, ticked)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
-        for widget in (label(option.help, "hint"), search, self.list, buttons):
+        for widget in (label(option.help, "hint"), self.list.search, self.list, buttons):
             layout.addWidget(widget)
         self.resize(380, 460)
-
-    def chosen(self) -> tuple[str, ...]:
-        ticked = Qt.CheckState.Checked
-        return tuple(name for row, name in enumerate(self._names) if self.list.item(row).checkState() == ticked)
-
-    def _filter(self, text: str) -> None:
-        for row, name in enumerate(self._names):
-            self.list.setRowHidden(row, text.casefold() not in name.casefold())

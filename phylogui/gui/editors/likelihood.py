@@ -2,30 +2,18 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QToolButton
-
 from phylogui.analysis.likelihood import ANALYSES, LikelihoodScore, LikelihoodTree
 from phylogui.analysis.likelihood.requests import request_for
 from phylogui.analysis.settings import Field, Settings
 from phylogui.data.alignment import Alignment
 from phylogui.data.genetic_code import genetic_codes
-from phylogui.gui import theme
 from phylogui.gui.editors.base import Editor, EditorContext
 from phylogui.gui.editors.model_dialog import ModelDialog, model_kinds
 from phylogui.gui.editors.partition_dialog import PartitionDialog
-from phylogui.gui.editors.plain import ComboBox, SuggestionEditor
-from phylogui.gui.widgets.text import button, counted, tooltip
+from phylogui.gui.editors.plain import ChoiceEditor, SuggestionEditor
+from phylogui.gui.widgets.text import button, counted, tool_button, tooltip
 from phylogui.models.sites import require_kind
 from phylogui.runtime.errors import Refusal
-
-
-def _tool(icon: str, name: str) -> QToolButton:
-    tool = QToolButton()
-    tool.setIcon(theme.icon(icon))
-    tool.setToolTip(name)
-    tool.setObjectName(name)
-    tool.setAccessibleName(name)
-    return tool
 
 
 def _alignment(context: EditorContext) -> Alignment:
@@ -38,8 +26,7 @@ class ModelEditor(SuggestionEditor):
 
     def __init__(self, field: Field) -> None:
         super().__init__(field)
-        self.add(compose := _tool("tune", "Compose a model"))
-        compose.clicked.connect(self._compose)
+        self.add(tool_button("Compose a model", "tune", self._compose, flat=False))
         self._kinds = ["dna"]
 
     def display(self, value: Any, context: EditorContext) -> None:
@@ -67,8 +54,8 @@ class ModelEditor(SuggestionEditor):
 class PartitionsEditor(Editor):
     def __init__(self, field: Field) -> None:
         super().__init__(field)
-        self.button, self.clear = button("", self._edit), _tool("close", "Drop your partitions")
-        self.clear.clicked.connect(lambda: self.edited.emit(""))
+        self.button = button("", self._edit)
+        self.clear = tool_button("Drop your partitions", "close", lambda: self.edited.emit(""), flat=False)
         self.add(self.button)
         self.add(self.clear)
 
@@ -89,13 +76,7 @@ class PartitionsEditor(Editor):
         dialog.deleteLater()
 
 
-class GeneticCodeEditor(Editor):
-    def __init__(self, field: Field) -> None:
-        super().__init__(field)
-        self.box = ComboBox()
-        self.box.activated.connect(lambda: self.edited.emit(self.box.currentData()))
-        self.add(self.box)
-
+class GeneticCodeEditor(ChoiceEditor):
     def display(self, value: Any, context: EditorContext) -> None:
         if not self.box.count():  # not before it is shown, since the codes take a moment to load
             for number, code in genetic_codes().items():

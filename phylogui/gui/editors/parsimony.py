@@ -3,7 +3,7 @@
 from typing import Any
 
 import msgspec
-from PySide6.QtWidgets import QBoxLayout, QPushButton
+from PySide6.QtWidgets import QBoxLayout
 
 from phylogui.analysis.parsimony import ParsimonyScore, ParsimonySettings
 from phylogui.analysis.settings import Field
@@ -12,7 +12,7 @@ from phylogui.data.soundness import require_sound
 from phylogui.gui.editors.base import Editor, EditorContext
 from phylogui.gui.editors.cost_dialog import CostDialog
 from phylogui.gui.editors.plain import ChoiceEditor
-from phylogui.gui.widgets.text import label
+from phylogui.gui.widgets.text import button, label
 from phylogui.gui.workers import Failure, Task, in_background, notices
 from phylogui.runtime.progress import Progress
 
@@ -63,8 +63,7 @@ def _estimate(alignment: Alignment, settings: ParsimonySettings, progress: Progr
 class CostEditor(Editor):
     def __init__(self, field: Field) -> None:
         super().__init__(field)
-        self.button = QPushButton()
-        self.button.clicked.connect(self._ask)
+        self.button = button("", self._ask)
         self.add(self.button)
 
     def display(self, value: Any, context: EditorContext) -> None:

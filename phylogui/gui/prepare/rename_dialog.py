@@ -3,19 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QHeaderView, QLabel, QLineEdit, QSpinBox, QTableView, QWidget
 
 from phylogui.formats.files import read_text
 from phylogui.gui.prepare.dialogs import FormDialog, in_a_row
 from phylogui.gui.widgets.files import ask_open_paths
+from phylogui.gui.widgets.table import Index
 from phylogui.gui.widgets.text import button, counted
 from phylogui.gui.workers import in_background
 from phylogui.methods.prepare.taxa import checked_names, edited_name, new_names_in
 from phylogui.runtime.errors import Refusal
 
-_Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 
 
@@ -35,10 +35,10 @@ class _Names(QAbstractTableModel):
     def adopt(self, new_names: Mapping[str, str]) -> None:
         self._typed |= {row: new_names[name] for row, name in enumerate(self.old) if name in new_names}
 
-    def rowCount(self, parent: _Index | None = None) -> int:
+    def rowCount(self, parent: Index | None = None) -> int:
         return len(self.old)
 
-    def columnCount(self, parent: _Index | None = None) -> int:
+    def columnCount(self, parent: Index | None = None) -> int:
         return 2
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
@@ -46,10 +46,10 @@ class _Names(QAbstractTableModel):
             return None
         return ("Name", "New name")[section] if orientation == Qt.Orientation.Horizontal else section + 1
 
-    def flags(self, index: _Index) -> Qt.ItemFlag:
+    def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable if index.column() else Qt.ItemFlag.ItemIsEnabled
 
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         name = (self.old, self.new)[index.column()][index.row()]
         if role == _Role.FontRole and name != self.old[index.row()]:
             font = QFont()
@@ -57,7 +57,7 @@ class _Names(QAbstractTableModel):
             return font
         return name if role in (_Role.DisplayRole, _Role.EditRole) else None
 
-    def setData(self, index: _Index, value: Any, role: int = _Role.EditRole) -> bool:
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
         if value != self.new[index.row()]:
             self._typed[index.row()] = self.new[index.row()] = value
             self.dataChanged.emit(index, index)

@@ -3,15 +3,12 @@
 from itertools import islice
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QToolButton
 
 from phylogui.data.alignment import Alignment
-from phylogui.gui import theme
 from phylogui.gui.alignment.view import AlignmentView
 from phylogui.gui.selection import Selection
-from phylogui.gui.widgets.text import button, label
+from phylogui.gui.widgets.search_strip import SearchStrip
+from phylogui.gui.widgets.text import button
 from phylogui.gui.workers import Task, in_background
 from phylogui.methods.prepare.search import MOST_HITS, Hit, matching_names, motif_hits
 from phylogui.runtime.progress import Progress
@@ -19,65 +16,32 @@ from phylogui.runtime.progress import Progress
 _MARK = "found"
 
 
-class SearchBar(QFrame):
+class SearchBar(SearchStrip):
     """Steps through the matching names first, and then through the places of the motif."""
 
     def __init__(self, selection: Selection, view: AlignmentView) -> None:
-        super().__init__()
-        self.setProperty("role", "strip")
+        super().__init__(view, "Find a name or a motif", "Name or motif")
         self._selection, self._view = selection, view
         self._searched: Alignment | None = None
         self._found: list[int | Hit] = []
         self._place = 0
         self._task: Task | None = None
-        self.field = QLineEdit(placeholderText="Name or motif", clearButtonEnabled=True)
-        self.field.setAccessibleName("Find a name or a motif")
         self.field.textChanged.connect(lambda: self._search(jump=True))
-        self.outcome = label(role="hint")
-        self.outcome.setWordWrap(False)
         self.select_all = button("Select all", self._select_all, "link")
         self.select_all.setToolTip("Select every sequence that was found")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(8, 3, 4, 3)
-        row.setSpacing(4)
-        row.addWidget(self.field, 1)
-        row.addWidget(self.outcome)
-        for name, icon, perform in (
-            ("Previous (Shift+Enter)", "chevron-up", lambda: self._step(-1)),
-            ("Next (Enter)", "chevron-down", lambda: self._step(1)),
-            ("Close (Esc)", "close", self._close),
-        ):
-            tool = QToolButton(autoRaise=True)
-            tool.setIcon(theme.icon(icon))
-            tool.setToolTip(name)
-            tool.setAccessibleName(name)
-            tool.clicked.connect(perform)
-            row.addWidget(tool)
-        row.insertWidget(row.count() - 1, self.select_all)
-        self.hide()
+        self.row.insertWidget(self.row.count() - 1, self.select_all)
 
     def open(self) -> None:
-        self.show()
-        self.field.setFocus()
-        self.field.selectAll()
+        super().open()
         self._search(jump=False)
 
     def follow(self) -> None:
         if not self.isHidden() and self._view.alignment is not self._searched:
             self._search(jump=False)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self._close()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
-        else:
-            super().keyPressEvent(event)
-
-    def _close(self) -> None:
+    def dismiss(self) -> None:
         self._forget()
-        self.hide()
-        self._view.setFocus()
+        super().dismiss()
 
     def _forget(self) -> None:
         if self._task:
@@ -102,13 +66,13 @@ class SearchBar(QFrame):
         self.select_all.setEnabled(bool(found))
         self.outcome.setText(f"{self._total} found" if found else "Not found")
         if jump:
-            self._step(1)
+            self.step(1)
 
     @property
     def _total(self) -> str:
         return f"{len(self._found):,}{'+' if len(self._found) >= MOST_HITS else ''}"
 
-    def _step(self, direction: int) -> None:
+    def step(self, direction: int) -> None:
         if not (self._found and self._searched):
             return
         self._place = max(self._place + direction, -1) % len(self._found)

@@ -1,13 +1,11 @@
 """Small controls that the Style panel and the tree's dialogs share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap, QWheelEvent
-from PySide6.QtWidgets import QColorDialog, QComboBox, QDoubleSpinBox, QMenu, QPushButton, QToolButton
+from PySide6.QtWidgets import QColorDialog, QComboBox, QDoubleSpinBox, QMenu, QPushButton
 
-from phylogui.gui import theme
-from phylogui.gui.widgets.text import tooltip
 from phylogui.plot.colors import category_color
 
 _COLOR_NAMES = "Blue", "Vermilion", "Green", "Pink", "Orange", "Sky blue", "Purple", "Olive"
@@ -80,15 +78,6 @@ class ColorButton(QPushButton):
     def _ask(self) -> None:
         if (color := QColorDialog.getColor(QColor(self.color or "black"), self)).isValid():
             self._choose(color.name())
-
-
-def tool_button(name: str, icon: str, act: Callable[[], object]) -> QToolButton:
-    tool = QToolButton(autoRaise=True)
-    tool.setIcon(theme.icon(icon))
-    tool.setToolTip(tooltip(name))
-    tool.setAccessibleName(name)
-    tool.clicked.connect(lambda: act())
-    return tool
 
 
 def _swatch(color: str) -> QIcon:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from phylogui.formats.traits import Traits, read_traits
-from phylogui.gui.tree.controls import Choice, tool_button
+from phylogui.gui.tree.controls import Choice
 from phylogui.gui.widgets.files import ask_open_paths
-from phylogui.gui.widgets.text import button, label, tooltip
+from phylogui.gui.widgets.text import button, label, tool_button, tooltip
 from phylogui.gui.workers import Failure, in_background, notices
 from phylogui.plot.tree.annotations import annotation, is_measure
 from phylogui.plot.tree.style import ColumnKind

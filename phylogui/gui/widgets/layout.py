@@ -1,9 +1,9 @@
 """Putting widgets together."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDockWidget, QFrame, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
-from phylogui.gui import theme
+from phylogui.gui.widgets.text import tool_button
 
 
 class Dock(QDockWidget):
@@ -14,12 +14,9 @@ class Dock(QDockWidget):
         self.setObjectName(title)
         self.setWidget(content)
         self.setFeatures(self.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
-        closer = QToolButton(autoRaise=True)
-        closer.setIcon(theme.icon("close"))
+        closer = tool_button(f"Hide {title}", "close", self.close)
         closer.setToolTip("Hide; the View menu brings it back")
         closer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        closer.setAccessibleName(f"Hide {title}")
-        closer.clicked.connect(self.close)
         bar = QFrame()
         bar.setProperty("role", "strip")
         row = QHBoxLayout(bar)

@@ -5,7 +5,9 @@ from html import escape
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QToolButton, QWidget
+
+from phylogui.gui import theme
 
 
 def label(text: str = "", role: Literal["", "hint", "heading"] = "") -> QLabel:
@@ -22,6 +24,17 @@ def button(text: str, action: Callable[[], object], role: Literal["", "primary",
     widget.clicked.connect(lambda: action())
     if role == "link":
         widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    return widget
+
+
+def tool_button(name: str, icon: str, action: Callable[[], object], flat: bool = True) -> QToolButton:
+    """A button that shows only an icon, and its name as a tooltip."""
+    widget = QToolButton(autoRaise=flat)
+    widget.setIcon(theme.icon(icon))
+    widget.setToolTip(tooltip(name))
+    widget.setAccessibleName(name)
+    widget.setObjectName(name)
+    widget.clicked.connect(lambda: action())
     return widget
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 import numpy as np
@@ -26,8 +27,21 @@ class Hit(NamedTuple):
 
 def matching_names(names: Sequence[str], text: str) -> list[int]:
     """The rows whose names hold the text. Case is ignored, and a space matches an underscore."""
-    wanted = text.strip().replace("_", " ").casefold()
-    return [row for row, name in enumerate(names) if wanted and wanted in name.replace("_", " ").casefold()]
+    wanted = _searchable(text.strip())
+    return [row for row, name in enumerate(names) if wanted and wanted in _searchable(name)]
+
+
+def found_in(names: Sequence[str], text: str) -> list[int]:
+    """Names that hold the text, or that as a whole fit it as a pattern with *, ? and [ ]."""
+    pattern = _searchable(text.strip())
+    if not set(pattern) & set("*?["):
+        return matching_names(names, text)
+    fitting = (row for row, name in enumerate(names) if fnmatchcase(_searchable(name), pattern))
+    return sorted({*matching_names(names, text), *fitting})
+
+
+def _searchable(name: str) -> str:
+    return name.replace("_", " ").casefold()
 
 
 def motif_hits(alignment: Alignment, text: str, progress: Progress) -> Iterator[Hit]:

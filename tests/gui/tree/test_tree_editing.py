@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QInputDialog, QToolButton
 from phylogui.analysis.project.model import LoadedTrees, Outcome
 from phylogui.formats.files import read_trees
 from phylogui.formats.newick import to_newick
-from phylogui.gui.tree.find import found_in
+from phylogui.methods.prepare.search import found_in
 from tests.plot.tree.figures import texts
 from tests.samples import random_tree
 
