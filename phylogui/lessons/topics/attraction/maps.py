@@ -99,7 +99,7 @@ def _map(wrong: np.ndarray | None, long: float, short: float, title: str) -> Pan
         if wrong is not None:
             axes.fill_between(edges[[0, -1]], 0, edges[-1], **right)
             corners = np.argwhere(wrong)[:, None, ::-1] + [[0, 0], [1, 0], [1, 1], [0, 1]]
-            axes.add_collection(PolyCollection(list(edges[corners]), antialiased=False, **failing))
+            axes.add_collection(PolyCollection(list(edges[corners.astype(int)]), antialiased=False, **failing))
             keys = Patch(label="finds the true tree", **right), Patch(label="finds a wrong tree", **failing)
             axes.legend(handles=keys, loc="lower right", frameon=True, framealpha=0.9)
         axes.plot(edges[[0, -1]], edges[[0, -1]], ":", color=colors.muted, lw=1)

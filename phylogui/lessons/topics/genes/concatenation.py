@@ -25,7 +25,7 @@ from phylogui.methods.simulate import model_without_data, simulate
 from phylogui.runtime.progress import Progress
 
 _TRUE, _BALANCED = "AB|DE", "AB|CD"
-_COLUMNS, _RATE = 100, 0.03  # of each gene; substitutions per site in one coalescent unit
+_COLUMNS, _RATE = 50, 0.03  # of each gene; substitutions per site in one coalescent unit
 
 
 def _newick(name: str) -> str:
@@ -125,8 +125,8 @@ def _steps(progress: Progress, deep: float, shallow: float, count: int, seed: in
 
 _INPUTS = (
     Number("deep", "Ancestor of A, B, C", 0.04, 0.01, 1.0, 0.01),
-    Number("shallow", "Ancestor of A, B", 0.3, 0.01, 1.0, 0.01),
+    Number("shallow", "Ancestor of A, B", 0.1, 0.01, 1.0, 0.01),
     Number("count", "Genes", 1000, 100, 5000, 100),
-    Number("seed", "Seed", 1, 1, 100),
+    Number("seed", "Seed", 4, 1, 100),
 )
 PART = Part("concatenation", "When concatenation misleads", _INPUTS, _steps)
