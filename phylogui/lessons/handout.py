@@ -18,7 +18,7 @@ from phylogui.runtime.progress import Progress
 _A4 = (8.27, 11.69)
 _ENLARGED = 1.36  # the page is laid out at the size of the pictures, and readers shrink it to the paper
 _PAGE = (_A4[0] * _ENLARGED, _A4[1] * _ENLARGED)
-_HEAD, _WORDS = 0.7, 2.6
+_HEAD, _WORDS = 0.7, 2.8
 _TYPE, _LEADING = 13, 18
 
 
@@ -70,4 +70,5 @@ def _sheet(area: SubFigure) -> Sheet:
 def _lines(step: Step, width: float) -> Iterator[tuple[str, float]]:
     for formula in step.formula.split("\n"):
         yield from ((line, 24) for line in wrapped(formula, _TYPE, width - 24))
+    yield "", 0
     yield from ((line, 0) for line in wrapped(step.why, _TYPE, width))

@@ -13,6 +13,7 @@ from phylogui.data.matrix import DistanceMatrix
 from phylogui.data.soundness import require_sound
 from phylogui.data.tree import Tree
 from phylogui.data.tree_edits import without_unary_nodes
+from phylogui.formats.newick import unquoted
 from phylogui.formats.recognition import read_any
 from phylogui.formats.source import lines_of, tidied
 from phylogui.runtime.errors import Refusal, listed
@@ -116,7 +117,7 @@ class Distances(DataInput):
         self._require_taxa(matrix.names)
         if not ((matrix.values >= 0) & (matrix.values < 1e9)).all():
             raise Refusal("A distance is missing, negative or above a billion. Correct it.")
-        return DistanceMatrix(matrix.names, matrix.values.astype(float))
+        return DistanceMatrix(tuple(map(unquoted, matrix.names)), matrix.values.astype(float))
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,11 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
+from matplotlib.transforms import Bbox
 
 from phylogui.plot.chart import chart_style, in_style
 from phylogui.plot.colors import Colors
-from phylogui.plot.tree.fonts import elided, font, printable
+from phylogui.plot.tree.fonts import elided, font, printable, text_width
 
 Panel = Callable[[Axes], object]
 Picture = Callable[[Figure], object]
@@ -79,7 +80,7 @@ def chart(plot: Panel, x: str, y: str, title: str = "") -> Panel:
     """An ordinary plot, with room for its ticks and labels. It gets a legend if anything in it has a label."""
 
     def draw(axes: Axes) -> None:
-        box, page = axes.get_position(), axes.figure.bbox.size * 72 / axes.figure.dpi
+        box, page = axes.get_position(), np.array(axes.figure.bbox.size) * 72 / axes.figure.dpi
         (left, bottom), (right, top) = np.array([[56, 38], [10, _TITLE_POINTS if title else 8]]) / page
         axes.set_position((box.x0 + left, box.y0 + bottom, box.width - left - right, box.height - bottom - top))
         axes.set(xlabel=x, ylabel=y)
@@ -96,8 +97,9 @@ class Sheet:
 
     def __init__(self, axes: Axes, title: str = "") -> None:
         self.axes, self.colors = axes, theme()
+        self._taken: list[Bbox] = []
         top = _TITLE_POINTS if title else 0
-        self.width, height = (float(side) for side in axes.bbox.size * 72 / axes.figure.dpi)
+        self.width, height = (side * 72 / axes.figure.dpi for side in axes.bbox.size)
         self.height = height - top
         axes.set(xlim=(0, self.width), ylim=(self.height, -top))
         axes.set_axis_off()
@@ -107,7 +109,17 @@ class Sheet:
     def text(self, x: float, y: float, text: str, size: float = TYPE_SIZE, **style: Any) -> None:
         """Centred, unless `ha` or `va` say otherwise."""
         lines = "\n".join(map(printable, text.split("\n")))
-        self.axes.text(x, y, lines, fontsize=size, **{"ha": "center", "va": "center_baseline", "zorder": 5} | style)
+        style = {"ha": "center", "va": "center_baseline", "zorder": 5, **style}
+        self.axes.text(x, y, lines, fontsize=size, **style)
+        width = text_width(text, size)
+        left = x - width * {"left": 0, "center": 0.5, "right": 1}[style["ha"]]
+        self._taken.append(Bbox.from_bounds(left, y - 0.4 * size, width, 0.8 * size))
+
+    def note(self, x: float, y: float, text: str, size: float) -> None:
+        """Faint, centred text, which is left out where it would cover earlier text."""
+        width = text_width(text, size)
+        if not Bbox.from_bounds(x - width / 2, y - 0.4 * size, width, 0.8 * size).count_overlaps(self._taken):
+            self.text(x, y, text, size, color=self.colors.muted)
 
     def line(self, xs: Any, ys: Any, color: str = "", width: float = 1.6, **style: Any) -> None:
         self.axes.plot(xs, ys, color=color or self.colors.ink, linewidth=width, clip_on=False, **style)

@@ -86,7 +86,8 @@ def alignment_panel(
             if row < alignment.taxon_count:
                 texts, tints = _symbols(alignment, row)
             else:
-                texts, tints = list(lines.values())[row - alignment.taxon_count], note_tints * (row == len(names) - 1)
+                texts = list(lines.values())[row - alignment.taxon_count]
+                tints = note_tints if row == len(names) - 1 else ()
             for x, tint in zip(xs, tints, strict=False):
                 if tint and row not in faint_rows:
                     sheet.box(x - cell / 2, ys[row] - pitch / 2, cell - 0.6, pitch - 0.6, sheet.colors.faded(tint, 0.4))

@@ -67,9 +67,7 @@ def tree_panel(tree: Tree, marks: Marks = NO_MARKS, title: str = "", cladogram: 
                     below = (
                         node > 0 and y[node] > y[tree.parent[node]] and x[node] - start[node] < text_width(text, size)
                     )
-                    sheet.text(
-                        middle, y[node] + (0.8 if below else -0.7) * size, text, size * 0.88, color=sheet.colors.muted
-                    )
+                    sheet.note(middle, y[node] + (0.8 if below else -0.7) * size, text, size * 0.88)
         for tip, name in names.items():
             sheet.text(x[tip] + indent, y[tip], name, size, ha="left")
         for node, text in marks.nodes.items():
@@ -112,17 +110,18 @@ def unrooted_panel(tree: Tree, marks: Marks = NO_MARKS, title: str = "", cladogr
         margin = np.array([max(text_width(name, size) for name in names.values()) + size, 1.7 * size])
         room, extent = np.array([sheet.width, sheet.height]) - 2 * margin, np.ptp(place, axis=0)
         place = (place - place.min(axis=0) - extent / 2) * (room / np.maximum(extent, 1e-12)).min() + margin + room / 2
+        for tip, name in names.items():
+            x, y = place[tip] + heading[tip] * [0.5 * size, size]
+            sheet.text(x + np.clip(4 * heading[tip, 0], -1, 1) * text_width(name, size) / 2, y, name, size)
         for node in range(1, tree.node_count):
             if node not in marks.hidden:
                 ends = place[[tree.parent[node], node]]
                 _branch(sheet, marks, node, *ends.T)
-                if text := marks.branches.get(node):
+                text = marks.branches.get(node, "")
+                if 0 < text_width(text, size) < max(np.hypot(*(ends[1] - ends[0])), 2.5 * size):  # or it is too long
                     across = heading[node, ::-1] * [1, -1] * [text_width(text, size) / 2 + 4, 0.8 * size]
                     x, y = ends.mean(axis=0) + across
-                    sheet.text(x, y, text, size * 0.88, color=sheet.colors.muted)
-        for tip, name in names.items():
-            x, y = place[tip] + heading[tip] * [text_width(name, size) / 2 + 0.5 * size, size]
-            sheet.text(x, y, name, size)
+                    sheet.note(x, y, text, size * 0.88)
         for node, text in marks.nodes.items():
             sheet.badge(place[node, 0], place[node, 1], text, size * 0.92, marks.node_colors.get(node, ""))
 

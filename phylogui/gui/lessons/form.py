@@ -71,10 +71,12 @@ class Form(QWidget):
 
     def _add_slider(self, field: Number, value: float) -> QDoubleSpinBox:
         decimals = 0 if isinstance(field.step, int) else len(f"{field.step:f}".rstrip("0").partition(".")[2])
-        box = QDoubleSpinBox(decimals=decimals, keyboardTracking=False, singleStep=field.step)
+        box = QDoubleSpinBox(decimals=decimals, singleStep=field.step)
+        box.setKeyboardTracking(False)
         box.setRange(field.least, field.most)
         box.setValue(value)
-        slider = QSlider(Qt.Orientation.Horizontal, maximum=round((field.most - field.least) / field.step))
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setMaximum(round((field.most - field.least) / field.step))
         slider.setAccessibleName(f"{field.label}, slider")
         slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys work in the box
 

@@ -1,6 +1,7 @@
 """What the audience sees: one step, or a question about the next."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QPalette, QResizeEvent
@@ -104,9 +105,9 @@ class Stage(QWidget):
         self.options = [button(option, partial(self.answered.emit, option)) for option in question.options]
         for place, option in enumerate(self.options):
             option.setFont(self.why.font())
-            option.setShortcut(str(place + 1))
-            option.setToolTip(f"Key {place + 1}")
             self._option_grid.addWidget(option, *divmod(place, 2))
+        for first, second in pairwise([self, *self.options]):
+            self.setTabOrder(first, second)
         self.why.hide()
         self._quiz.show()
         self.setFocus()

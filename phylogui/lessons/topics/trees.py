@@ -51,7 +51,7 @@ def _root_steps(progress: Progress, tree: Tree) -> Iterator[Step]:
     )
     splits = [
         f"{group(side)} | {group([name for name in loose.tip_names if name not in side])}"
-        for side in map(loose.clade_names, np.flatnonzero(inner_branches(loose)))
+        for side in map(loose.clade_names, np.flatnonzero(inner_branches(loose)).tolist())
     ]
     branches = loose.node_count - 1
     yield Step(

@@ -38,8 +38,9 @@ def test_play_waits_at_a_question_and_ends_with_the_part(upgma):
     upgma.click("Play")
     QTest.qWait(30)
     assert transport.place == 0 and upgma.player.stage.prompt.isVisible()
-    upgma.click("A and C")
-    assert upgma.title == "Join A and B" and "not so" in upgma.player.stage.verdict.text()
+    for keys in "Tab", "Tab", "Space":
+        upgma.press(keys)
+    assert upgma.title == "Join A and B" and "A and C: not so" in upgma.player.stage.verdict.text()
     upgma.click("Predict the next step")
     upgma.wait_until(lambda: upgma.button("Play"))
     assert upgma.title == "The UPGMA tree" and upgma.player.part.name == "upgma"

@@ -148,8 +148,8 @@ def failure_steps(progress: Progress, tree: Tree) -> Iterator[Step]:
         yield _judged(matrix, tree, true_panel, rule, progress)
 
 
-def _labelled(tree: Tree, matrix: DistanceMatrix) -> Tree:
-    label_of = dict(zip(matrix.names, lettered(matrix.names)[1], strict=True))
+def _labelled(tree: Tree, matrix: DistanceMatrix, in_full: bool = True) -> Tree:
+    label_of = dict(zip(matrix.names, lettered(matrix.names)[in_full], strict=True))
     return replace(tree, labels=tuple(label_of.get(label, "") for label in tree.labels))
 
 
@@ -160,7 +160,7 @@ def _judged(matrix: DistanceMatrix, true: Tree, true_panel: Panel, rule: str, pr
     wrong = np.flatnonzero(inner_branches(found) & is_real & ~np.isin(keys, split_keys(true))).tolist()
     marks = Marks(branches=length_texts(found), branch_colors=dict.fromkeys(wrong, VERMILION), bold=wrong)
     title = f"{name}, with false branches in bold" if wrong else name
-    panel = (tree_panel if found.rooted else unrooted_panel)(_labelled(found, matrix), marks, title)
+    panel = (tree_panel if found.rooted else unrooted_panel)(_labelled(found, matrix, found.rooted), marks, title)
     return Step(
         f"{name} finds {'a wrong tree' if wrong else 'the true unrooted tree'}",
         beside(true_panel, panel),

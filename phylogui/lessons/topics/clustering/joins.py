@@ -37,7 +37,8 @@ class _Run:
             self.members.append(sorted(taxon for child in self.children(node) for taxon in self.members[child]))
         self.order = preorder(self.parent, firsts := np.array([members[0] for members in self.members]))
         inner = [""] * (len(self.parent) - len(labels))
-        self.tree = Tree(self.parent, self.length, (*labels, *inner)).arranged(self.parent, firsts)
+        tips = labels if self.outcome.rooted else letters  # an unrooted picture has no room for names
+        self.tree = Tree(self.parent, self.length, (*tips, *inner)).arranged(self.parent, firsts)
         self.names = [group([letters[taxon] for taxon in members]) for members in self.members]
         self.tables = [_Table(self, stage) for stage in stages]
 
@@ -180,7 +181,7 @@ def misfit_lines(matrix: DistanceMatrix, tree: Tree) -> str:
     """The pair whose path along the tree is furthest from its distance."""
     places, letters = places_in(tree.tip_names, matrix.names), lettered(matrix.names)[0]
     given, paths = matrix.square(), between(path_lengths(tree, Progress()), places[:, None], places)
-    pair = np.unravel_index(np.abs(given - paths).argmax(), given.shape)
+    pair = divmod(int(np.abs(given - paths).argmax()), len(given))
     total = f"tree length = {number(np.nansum(tree.length))}"
     if abs(given[pair] - paths[pair]) <= 1e-9 * given.max():
         return f"{total}\nevery path along the tree equals its distance"

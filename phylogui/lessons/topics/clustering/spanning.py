@@ -27,7 +27,7 @@ def _network(letters: Sequence[str], links: Sequence[Link], bold: Collection[Lin
         place = middle + (middle.min() - 20) * np.column_stack([np.sin(angle), -np.cos(angle)])
         for link in links:
             ends, color = place[[link.one, link.other]], sheet.colors.accent * (link in bold)
-            sheet.line(*ends.T, color, 3.2 if color else 1.6)
+            sheet.line(ends[:, 0], ends[:, 1], color, 3.2 if color else 1.6)
             x, y = np.array([0.42, 0.58]) @ ends  # off the middle, where links across the circle meet
             sheet.text(x, y, number(link.distance), bbox={"color": sheet.colors.paper, "pad": 1.5})
         reached = {0, *(link.other for link in links)}

@@ -8,7 +8,7 @@ from phylogui.data.alignment import Alignment
 from phylogui.data.genetic_code import GeneticCode, genetic_code
 from phylogui.lessons.lesson import Step, ask, ask_number, number
 from phylogui.lessons.panels import Panel, beside
-from phylogui.lessons.tables import table_panel
+from phylogui.lessons.tables import Cell, table_panel
 from phylogui.lessons.topics.distances.corrections import jc_text, measured
 from phylogui.lessons.words import short
 from phylogui.methods.distance.codons import codon_pair_counts
@@ -37,7 +37,7 @@ class _Pair:
     def panel(self, rows: int, upto: int | None = None, marked: int | None = None) -> Panel:
         """The first `rows` of the counts; the differences only `upto` some codon."""
         cells = [*self.codons.tolist(), [a if a == b else f"{a}/{b}" for a, b in self.residues.T]]
-        tints = {}
+        tints: dict[Cell, str] = {}
         for row, values in enumerate(self.counts[:rows]):
             shown = values[: upto if row > 1 else None]
             cells.append(
@@ -51,7 +51,8 @@ class _Pair:
 
 
 def _neighbours(codon: str, code: GeneticCode) -> Panel:
-    cells, tints = [], {}
+    cells = []
+    tints: dict[Cell, str] = {}
     for position in range(3):
         changed = [codon[:position] + base + codon[position + 1 :] for base in "ACGT" if base != codon[position]]
         residues = [code.amino_acid(each) for each in changed]
@@ -83,6 +84,7 @@ def steps(progress: Progress, alignment: Alignment, code: int) -> Iterator[Step]
     yield Step(
         "Count the sites of each kind",
         beside(pair.panel(2)),
+        "the first codon starts in column 1\n"
         f"sums: S = {number(raw[0])}, N = {number(raw[1])}\n"
         f"scaled to add up to {columns} sites: S = {number(sites[0])}, N = {number(sites[1])}",
         "Each column has the mean of its two codons. Most sites are non-synonymous, so plain counts of the two kinds "

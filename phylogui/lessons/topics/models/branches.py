@@ -66,7 +66,7 @@ def steps(progress: Progress, rich: float, sites: int, seed: int) -> Iterator[St
         beside(true_tree, table),
         f"frequencies at a tip = those at the root × P({number(length)})\n"
         f"expected G+C of W and of Y: {expected[1] + expected[2]:.1%}\nexpected G+C of X and of Z: {_USUAL_GC:.1%}",
-        "W and Y now resemble each other without having shared any history. Unequal compositions are the warning "
+        "W and Y now resemble each other without being sisters. Unequal compositions are the warning "
         "sign, and are worth a look before any analysis.",
     )
     for name in _REASONS:

@@ -88,7 +88,7 @@ def _map(current: str) -> Panel:
             }
             for simpler in entry.simpler:
                 axes.annotate("", tuple(place[name]), tuple(place[simpler]), arrowprops=arrow)
-            sheet.badge(*place[name], name, 14, sheet.colors.accent * (name == current))
+            sheet.badge(place[name][0], place[name][1], name, 14, sheet.colors.accent * (name == current))
 
     return draw
 
