@@ -71,6 +71,19 @@ class User:
                 menu = next(each for each in QApplication.allWidgets() if _is_menu_of(each, action))
                 self.qtbot.waitUntil(menu.isVisible)
 
+    def open_tab(self, title):
+        tabs = self.window.workspace.tabs
+        index = [tabs.tabText(each) for each in range(tabs.count())].index(title)
+        self.click_at(tabs.tabBar(), tabs.tabBar().tabRect(index).center())
+        self.wait()
+        return tabs.currentWidget().content
+
+    def turn_to(self, title):
+        """As `open_tab`, without the click."""
+        page = self.window.workspace.show_page(title)
+        self.wait()
+        return page
+
     def pick_entry(self, text):
         view = self.window.project_list
         (item,) = view.findItems(text, Qt.MatchFlag.MatchExactly | Qt.MatchFlag.MatchRecursive)
@@ -137,6 +150,11 @@ class User:
     def build(self, method):
         self.choose(self.window.panel.method_box, method)
         self.click_at(self.window.panel.run_button)
+
+
+def cells(table):
+    model = table.view.model()
+    return [[model.index(row, col).data() for col in range(model.columnCount())] for row in range(model.rowCount())]
 
 
 def _is_menu_of(widget, action):

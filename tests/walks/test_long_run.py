@@ -14,14 +14,6 @@ from phylogui.runtime.progress import Progress
 from tests.samples import evolved, random_tree
 
 
-def open_tab(user, title):
-    tabs = user.window.workspace.tabs
-    index = [tabs.tabText(each) for each in range(tabs.count())].index(title)
-    user.click_at(tabs.tabBar(), tabs.tabBar().tabRect(index).center())
-    user.wait()
-    return tabs.currentWidget().content
-
-
 @pytest.fixture
 def watching(user, tmp_path, monkeypatch):
     """The run waits for Stop after its first view, so that it is long on any machine."""
@@ -60,13 +52,13 @@ def test_a_long_run(watching, new_user, tmp_path):
     later.open(user.window.document.path)
     later.click("Resume")
     later.wait()
-    assert open_tab(later, "Traces").verdict.text().startswith("Converged: the 2 runs agree")
+    assert later.open_tab("Traces").verdict.text().startswith("Converged: the 2 runs agree")
     assert not later.window.workspace.notice.isVisible()
     outcome = later.window.document.current
     unbroken = run(outcome.data, outcome.result.settings)
     assert np.array_equal(unbroken.arrays["traces"], outcome.result.arrays["traces"])
 
-    open_tab(later, "Methods")
+    later.open_tab("Methods")
     later.click("Copy paragraph")
     assert "Bayes" in QApplication.clipboard().text() and "not converged" not in QApplication.clipboard().text()
 

@@ -14,14 +14,6 @@ from tests.samples import evolved
 LONG_BRANCHES = "((A:0.7,B:0.04):0.04,C:0.7,(D:0.02,E:0.02):0.02);"
 
 
-def turn_to(user, title):
-    tabs = user.window.workspace.tabs
-    index = [tabs.tabText(each) for each in range(tabs.count())].index(title)
-    user.click_at(tabs.tabBar(), tabs.tabBar().tabRect(index).center())
-    user.wait()
-    return tabs.currentWidget().content
-
-
 def test_methods_disagree(user, tmp_path):
     write_file(tmp_path / "long.fasta", Contents(evolved(parse_newick(LONG_BRANCHES)[0], 6000, 1)))
     user.open(tmp_path / "long.fasta")
@@ -33,7 +25,7 @@ def test_methods_disagree(user, tmp_path):
     user.menu("Tree", "Compare With", parsimony)
     user.wait_until(lambda: len(user.listed) == 5)
     user.wait()
-    result, page = window.document.current.result, turn_to(user, "Tanglegram")
+    result, page = window.document.current.result, user.open_tab("Tanglegram")
     assert [tree.name for tree in result.trees] == [likelihood, parsimony]
     assert "Robinson–Foulds distance: 2" in page.summary.text()
     assert "Branch score" not in page.summary.text()  # steps are not substitutions
@@ -44,14 +36,14 @@ def test_methods_disagree(user, tmp_path):
         user.click_at(page.canvas.viewport(), page.canvas.point_of(side, node))
         assert window.selection.taxa in (pair, set("ABCDE") - pair)
 
-    table = turn_to(user, "Columns").findChild(Table).view
+    table = user.open_tab("Columns").findChild(Table).view
     user.click_at(table.viewport(), table.visualRect(table.model().index(0, 0)).center())
     (track,), (column,) = window.workspace.alignment_view.grid.sheet.tracks.values(), window.selection.columns
     assert abs(track.values[column]) == abs(track.values).max()
     first, second = result.values["tests"]
     assert track.values.sum() == pytest.approx(first["log_likelihood"] - second["log_likelihood"])
 
-    turn_to(user, "Methods")
+    user.open_tab("Methods")
     user.click("Copy paragraph")
     assert "Shimodaira H. 2002" in QApplication.clipboard().text()
     with user.answering(tmp_path / "report"):

@@ -16,21 +16,15 @@ def sampled(user, **settings):
     return user.window.workspace
 
 
-def shown(user, title):
-    page = user.window.workspace.show_page(title)
-    user.wait()
-    return page
-
-
 @pytest.mark.parametrize("settings", [{}, {"clock": "relaxed", "calibrations": "root = 8 to 9", "runs": 3}])
 def test_every_view(with_toy, settings):
     workspace = sampled(with_toy, **settings)
     result = with_toy.window.document.current.result
-    traces = shown(with_toy, "Traces")
+    traces = with_toy.turn_to("Traces")
     traces.table.view.selectRow(result.values["trace_names"].index("alpha"))
     assert traces.pane.figure.axes[0].get_ylabel() == "alpha"
     assert "prior" in [text.get_text() for text in traces.pane.figure.legends[0].texts]
-    mixing = shown(with_toy, "Mixing")
+    mixing = with_toy.turn_to("Mixing")
     mixing.table.view.selectRow(0)
     assert with_toy.window.selection.taxa == set(result.values["splits"][0]["taxa"])
     with_toy.choose(mixing.view_box, "Effective sample sizes")
@@ -39,7 +33,7 @@ def test_every_view(with_toy, settings):
     assert [bar.get_width() for bar in mixing.pane.figure.axes[0].patches] == [
         move["acceptance"] for move in result.values["moves"]
     ]
-    trees = shown(with_toy, "Trees")
+    trees = with_toy.turn_to("Trees")
     assert len(trees.pane.figure.axes[0].lines) == result.values["samples"]
     with_toy.choose(trees.tree_box, "Show: most probable topology")
     assert workspace.tree_view.tree is result.trees[2]

@@ -17,8 +17,7 @@ def analysed(user, settings, title):
 
 
 def shown(user, title):
-    page = user.window.workspace.show_page(title)
-    user.wait()
+    page = user.turn_to(title)
     QGuiApplication.processEvents()
     while isinstance(page, Deferred):
         page = page.content

@@ -27,12 +27,6 @@ def analysed(user, settings):
     return user.window.document.current.result
 
 
-def turn_to(user, title):
-    page = user.window.workspace.show_page(title)
-    user.wait()
-    return page
-
-
 def shown(table):
     model = table.view.model()
     return {
@@ -67,7 +61,7 @@ def test_partitions_from_the_panel_get_a_picture_each(primates):
     assert primates.button("2 partitions…")
     panel.run()
     primates.wait()
-    page = turn_to(primates, "Model")
+    page = primates.turn_to("Model")
     assert page.findChild(QLineEdit).text() == "JC"
     page.findChild(QComboBox).setCurrentIndex(1)
     primates.click("Copy")
@@ -78,7 +72,7 @@ def test_partitions_from_the_panel_get_a_picture_each(primates):
 
 def test_the_ranking_sorts_and_builds_a_tree_with_any_row(primates):
     analysed(primates, ModelChoice(model="JC,HKY", tree=TREE))
-    table = turn_to(primates, "Ranking")
+    table = primates.turn_to("Ranking")
     assert shown(table)["Model"][0] == "HKY+F+G4"
     assert sum(float(weight.rstrip("%")) for weight in shown(table)["Weight"]) == pytest.approx(100, abs=0.3)
     table.view.sortByColumn(list(shown(table)).index("Parameters"), Qt.SortOrder.AscendingOrder)
@@ -94,7 +88,7 @@ def test_the_ranking_sorts_and_builds_a_tree_with_any_row(primates):
 def test_rates_are_a_track_and_a_row_selects_its_column(primates):
     result = analysed(primates, LikelihoodScore(trees=TREE, model="HKY+G"))
     assert np.array_equal(tracks(primates)["Rate"].values, result.arrays["column_rates"])
-    table = turn_to(primates, "Sites").findChild(Table)
+    table = primates.turn_to("Sites").findChild(Table)
     table.view.sortByColumn(2, Qt.SortOrder.AscendingOrder)
     table.view.selectRow(0)
     assert primates.window.workspace._selection.columns == {result.arrays["site_log_likelihoods"].argmin()}
@@ -106,7 +100,7 @@ def test_tree_tests_show_which_columns_favour_which_tree(primates):
     result = analysed(
         primates, LikelihoodScore(trees=RIVALS[5] + TREE + RIVALS[1], model="HKY+G", replicates=1000, seed=1)
     )
-    table = turn_to(primates, "Tests").findChild(Table)
+    table = primates.turn_to("Tests").findChild(Table)
     assert shown(table)["Verdict"] == ["rejected", "most likely", "not rejected"]
     table.view.selectRow(0)
     assert primates.window.workspace.tree_view.tree.tip_names == result.trees[0].tip_names != result.tree.tip_names
@@ -116,7 +110,7 @@ def test_tree_tests_show_which_columns_favour_which_tree(primates):
 
 def test_ancestors_follow_the_tree_paint_it_and_export(primates, tmp_path):
     analysed(primates, LikelihoodScore(trees=TREE, model="HKY+G"))
-    page, tree_view = turn_to(primates, "Ancestors"), primates.window.workspace.tree_view
+    page, tree_view = primates.turn_to("Ancestors"), primates.window.workspace.tree_view
     assert page.deferred.content.node.count() == 10
     tree_view.set_tree(rooted_on(tree_view.tree, ["Lemur_catta"]))
     primates.wait()
@@ -143,12 +137,12 @@ def test_every_tab_works_for_every_type_of_data(user, tmp_path, name, model):
     user.window.files.open(write_inputs(tmp_path, name)[:1])
     user.wait()
     analysed(user, LikelihoodScore(trees=TREE, model=model, genetic_code=MITOCHONDRIAL))
-    (pane,) = turn_to(user, "Model").findChildren(FigurePane)
+    (pane,) = user.turn_to("Model").findChildren(FigurePane)
     pane.canvas.draw()
     assert "Frequencies" in [axes.get_title() for axes in pane.figure.axes]
     sites = data(name).column_count // (3 if name == "codon" else 1)
-    assert turn_to(user, "Sites").findChild(Table).view.model().rowCount() == sites
-    table = turn_to(user, "Ancestors").findChild(Table)
+    assert user.turn_to("Sites").findChild(Table).view.model().rowCount() == sites
+    table = user.turn_to("Ancestors").findChild(Table)
     table.view.selectRow(sites - 1)
     legend = user.window.workspace.tree_view.canvas.decoration.legend
     assert shown(table)["State"][-1] in [state for _, state in legend]

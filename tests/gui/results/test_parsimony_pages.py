@@ -8,6 +8,7 @@ from phylogui.data.alignment import Alignment
 from phylogui.formats.files import read_alignment
 from phylogui.gui.editors.cost_dialog import CostDialog
 from phylogui.methods.parsimony.costs import parse_costs, transversion_costs
+from tests.gui.driver import cells
 
 ROWS = {"a": "AAGTA", "b": "AAGTA", "c": "CAGTA", "d": "CGGCA", "e": "CGGCT"}
 
@@ -18,11 +19,6 @@ def opened(user, tmp_path):
     user.open(path)
     user.choose(user.window.panel.method_box, "Maximum parsimony")
     return user
-
-
-def cells(table):
-    model = table.view.model()
-    return [[model.index(row, col).data() for col in range(model.columnCount())] for row in range(model.rowCount())]
 
 
 def test_an_exhaustive_search_from_its_forecast_to_its_changes(opened, tmp_path):

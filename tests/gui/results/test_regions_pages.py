@@ -10,6 +10,7 @@ from phylogui.gui.results.regions import data_pages, pages
 from phylogui.gui.selection import Selection
 from phylogui.gui.tree.view import TreeView
 from phylogui.gui.workers import notices
+from tests.gui.driver import cells
 
 DATA = Alignment.from_rows("xyz", ["AAC-", "AAT-", "AGTC"])
 
@@ -29,11 +30,6 @@ def opened(qtbot, found):
     qtbot.addWidget(widget := found[0].build())
     widget.show()
     return widget
-
-
-def cells(table):
-    model = table.view.model()
-    return [[model.index(row, col).data() for col in range(model.columnCount())] for row in range(model.rowCount())]
 
 
 def test_the_tables_follow_the_selection_sort_and_select_columns(qtbot, context):
