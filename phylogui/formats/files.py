@@ -105,13 +105,14 @@ def read_name_table(path: Path | str) -> dict[str, str]:
         return plain.names_in_table(tidied(decoded(b"".join(blocks))))
 
 
-def require_writable(path: Path | str, kind: str, inputs: Iterable[Path | str] = ()) -> None:
-    """Refuse now what `write_file` would refuse only after the work, and never write over an input."""
+def require_writable(path: Path | str, kind: str) -> None:
+    """Refuse now what `write_file` would refuse only after the work."""
     chosen_format(path, (kind,))
-    require_free(path, inputs)
+    require_free(path)
 
 
-def require_free(path: Path | str, inputs: Iterable[Path | str]) -> None:
+def require_free(path: Path | str, inputs: Iterable[Path | str] = ()) -> None:
+    """Refuse a path that cannot be written, or that is one of the `inputs`."""
     target = Path(path)
     if not target.parent.is_dir():
         raise Refusal(f"The folder of {path} does not exist. Create it, or choose another.")

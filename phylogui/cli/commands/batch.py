@@ -76,9 +76,9 @@ def _check_outputs(arguments: argparse.Namespace, paths: Sequence[Path]) -> None
         raise Refusal(f"{project}: a project's name ends in {EXTENSION}. Add that.")
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
-        require_free(folder / _TABLE, ())
+        require_free(folder / _TABLE)
     if project:
-        require_free(project, ())
+        require_free(project)
 
 
 def _lightened(item: Item) -> Item:
