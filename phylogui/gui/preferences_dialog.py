@@ -1,10 +1,10 @@
 """The dialog of preferences."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from phylogui.gui.preferences import preferences, scheduler_address
-from phylogui.gui.widgets.text import button, label, set_role
+from phylogui.gui.widgets.text import button, label, ok_or_cancel, set_role
 from phylogui.gui.workers import in_background
 from phylogui.runtime.parallel import on_cluster
 from phylogui.runtime.progress import Progress
@@ -28,9 +28,7 @@ class PreferencesDialog(QDialog):
         self._tester.setAutoDefault(False)
         self.address.textChanged.connect(self._reset)
         self._reset()
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = ok_or_cancel(self)
         row, layout = QHBoxLayout(), QVBoxLayout(self)
         row.addWidget(self.address, 1)
         row.addWidget(self._tester)

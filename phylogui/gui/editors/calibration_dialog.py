@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from phylogui.gui.widgets.text import counted, label, set_role
+from phylogui.gui.widgets.text import counted, label, ok_or_cancel, set_role
 from phylogui.gui.widgets.tick_list import TickList
 from phylogui.methods.dating.calibrations import Calibration, parse_age
 from phylogui.runtime.errors import Refusal
@@ -36,13 +36,11 @@ class CalibrationDialog(QDialog):
         self.least = QLineEdit(f"{start.least:.12g}" if start.least else "", placeholderText="No limit")
         self.most = QLineEdit(f"{start.most:.12g}" if math.isfinite(start.most) else "", placeholderText="No limit")
         self.meaning = label(role="hint")
-        self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        self._buttons = ok_or_cancel(self)
         self._arrange(_HELP + _DATED_HELP * has_dates)
         self.list.itemChanged.connect(lambda item: self._tick(item.text(), item.checkState() == Qt.CheckState.Checked))
         for changed in self.root.toggled, self.least.textChanged, self.most.textChanged:
             changed.connect(self._explain)
-        self._buttons.accepted.connect(self.accept)
-        self._buttons.rejected.connect(self.reject)
         (self.least if is_root or len(start.taxa) > 1 else self.list.search).setFocus()
         self._explain()
 

@@ -21,7 +21,7 @@ from phylogui.data.alignment import Alignment
 from phylogui.formats.atomic import replacing
 from phylogui.formats.files import read_text
 from phylogui.gui.widgets.files import ask_open_paths, export
-from phylogui.gui.widgets.text import button, label, set_role
+from phylogui.gui.widgets.text import button, label, ok_or_cancel, set_role
 from phylogui.gui.workers import in_background
 from phylogui.methods.parsimony.costs import (
     CostMatrix,
@@ -48,14 +48,12 @@ class CostDialog(QDialog):
         self.kind, self.preset, self.table = QComboBox(), QComboBox(), QTableWidget()
         self.kind.addItems([_KINDS[alphabet.kind] for alphabet in self._alphabets])
         self.message = label(_HELP, "hint")
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        self.buttons = ok_or_cancel(self)
         self._save_button = button("Save…", self._save)
         self._arrange()
         self.kind.activated.connect(self._start_afresh)
         self.preset.activated.connect(self._take_preset)
         self.table.itemChanged.connect(self._mirror)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
         self._start_afresh()
         if settings.costs:
             self._take_text(settings.costs)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from phylogui.analysis.settings import Field, Option
 from phylogui.data.tree import Tree
@@ -14,7 +14,7 @@ from phylogui.formats.newick import to_newick
 from phylogui.gui.editors.base import Editor, EditorContext
 from phylogui.gui.editors.plain import ComboBox
 from phylogui.gui.widgets.files import ask_open_paths
-from phylogui.gui.widgets.text import button, counted, label
+from phylogui.gui.widgets.text import button, counted, label, ok_or_cancel
 from phylogui.gui.widgets.tick_list import TickList
 from phylogui.gui.workers import Failure, in_background, notices
 
@@ -120,9 +120,7 @@ class _TickDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(option.label)
         self.list = TickList(option.label, names, ticked)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = ok_or_cancel(self)
         layout = QVBoxLayout(self)
         for widget in (label(option.help, "hint"), self.list.search, self.list, buttons):
             layout.addWidget(widget)

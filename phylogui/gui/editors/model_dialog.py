@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from phylogui.data.alignment import Alignment
 from phylogui.gui.editors.plain import ComboBox
-from phylogui.gui.widgets.text import label, set_role, tooltip
+from phylogui.gui.widgets.text import label, ok_or_cancel, set_role, tooltip
 from phylogui.models.catalog import FAMILIES, PART_SENTENCES, Family
 from phylogui.models.sites import KIND_WORDS, require_kind
 from phylogui.models.spec import MOST_CATEGORIES, ModelSpec, parse_model
@@ -67,7 +67,7 @@ class ModelDialog(QDialog):
         self.ascertained.setToolTip(tooltip(PART_SENTENCES["+ASC"]))
         self.line = QLineEdit()
         self.meaning = label()
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        self.buttons = ok_or_cancel(self)
         self._fill()
         self._arrange()
         self._connect()
@@ -120,8 +120,6 @@ class ModelDialog(QDialog):
         self.invariant.clicked.connect(lambda: self._choose_constants(self.invariant.isChecked(), False))
         self.ascertained.clicked.connect(lambda: self._choose_constants(False, self.ascertained.isChecked()))
         self.line.textEdited.connect(self._read)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
 
     def _choose_family(self) -> None:
         """The frequencies start afresh, since they are all that tells JC from F81."""

@@ -11,7 +11,6 @@ from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QHBoxLayout,
     QHeaderView,
     QMenu,
@@ -28,7 +27,7 @@ from phylogui.formats.files import read_text
 from phylogui.formats.nexus.charsets import columns_text
 from phylogui.gui.editors.model_dialog import ModelDialog, model_kinds
 from phylogui.gui.widgets.files import ask_open_paths, export
-from phylogui.gui.widgets.text import button, counted, label, set_role
+from phylogui.gui.widgets.text import button, counted, label, ok_or_cancel, set_role
 from phylogui.gui.workers import Task, in_background, running_tasks
 from phylogui.models.partition_text import Entry, Row, as_row, entries_text, read_entries, read_rows
 from phylogui.models.partitions import REGION_BIAS, SCHEMES, checked, scheme_entries, scheme_fits, with_other_columns
@@ -90,9 +89,7 @@ class PartitionDialog(QDialog):
         self.table.itemChanged.connect(self._check)
         self.table.itemSelectionChanged.connect(self._enable_row_buttons)
         self.status, self._strip = label(), _Strip()
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        self.buttons.accepted.connect(self._finish)
-        self.buttons.rejected.connect(self.reject)
+        self.buttons = ok_or_cancel(self, self._finish)
         self._arrange()
         if text:
             self._load(partial(read_entries, text, alignment))

@@ -19,10 +19,8 @@ from PySide6.QtWidgets import (
 
 from phylogui.analysis.project.model import Dataset
 from phylogui.data.genetic_code import genetic_codes
-from phylogui.gui.widgets.text import counted, label, set_role
+from phylogui.gui.widgets.text import counted, label, ok_or_cancel, set_role
 from phylogui.methods.prepare.align import AlignOptions
-
-_Button = QDialogButtonBox.StandardButton
 
 
 class FormDialog(QDialog):
@@ -36,10 +34,8 @@ class FormDialog(QDialog):
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.outcome = label()
         self.outcome.hide()
-        buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self.ok = buttons.button(_Button.Ok)
+        buttons = ok_or_cancel(self)
+        self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
         self.ok.setText(verb)
         layout = QVBoxLayout(self)
         layout.setSpacing(10)

@@ -5,7 +5,7 @@ from html import escape
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QPushButton, QToolButton, QWidget
 
 from phylogui.gui import theme
 
@@ -36,6 +36,14 @@ def tool_button(name: str, icon: str, action: Callable[[], object], flat: bool =
     widget.setObjectName(name)
     widget.clicked.connect(lambda: action())
     return widget
+
+
+def ok_or_cancel(dialog: QDialog, on_ok: Callable[[], object] | None = None) -> QDialogButtonBox:
+    """OK accepts the dialog, unless that is left to `on_ok`."""
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    buttons.accepted.connect(on_ok or dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
 
 
 def tooltip(text: str) -> str:
