@@ -138,6 +138,9 @@ class Tree:
         """Each node's distance from the root."""
         return self.sum_from_root(np.nan_to_num(self.length))
 
+    def tips_by_name(self) -> dict[str, int]:
+        return dict(zip(self.tip_names, self.tips.tolist(), strict=True))
+
     def common_ancestor(self, nodes: Sequence[int] | np.ndarray) -> int:
         return int(np.flatnonzero(self.end[: min(nodes) + 1] > max(nodes))[-1])
 

@@ -66,7 +66,7 @@ class Twins:
             return topology
         tree = to_tree(topology.back, self.names, topology.length)
         parent, length, labels = tree.parent.tolist(), tree.length.tolist(), list(tree.labels)
-        tip_of = dict(zip(tree.tip_names, tree.tips.tolist(), strict=True))
+        tip_of = tree.tips_by_name()
         for name, kind in zip(self.all_names, self.kind_of_row.tolist(), strict=True):
             if name not in tip_of:
                 twin = tip_of[self.names[kind]]

@@ -170,7 +170,7 @@ def _require_known(tree: Tree, style: TreeStyle, arguments: argparse.Namespace) 
 
 
 def _ancestor(tree: Tree, names: tuple[str, ...]) -> int:
-    tip_of = dict(zip(tree.tip_names, tree.tips.tolist(), strict=True))
+    tip_of = tree.tips_by_name()
     if unknown := [name for name in names or [""] if name not in tip_of]:
         raise Refusal(f"The tree has no tip named {listed(unknown)}. Check the spelling.")
     return tree.common_ancestor([tip_of[name] for name in names])

@@ -17,7 +17,7 @@ def clades_in(tree: Tree, clades: Iterable[Clade]) -> tuple[dict[int, Clade], li
     broken = []
     tip_of: dict[str, int] = {}
     for clade in clades:
-        tip_of = tip_of or dict(zip(tree.tip_names, tree.tips.tolist(), strict=True))
+        tip_of = tip_of or tree.tips_by_name()
         if tips := [tip_of[name] for name in clade.taxa if name in tip_of]:
             node: int | None
             if not clade.taxa.issuperset(tree.clade_names(node := tree.common_ancestor(tips))):
