@@ -23,11 +23,12 @@ from phylogui.gui.selection import Selection
 from phylogui.gui.widgets.files import ask_folder, export
 from phylogui.gui.widgets.notice import Notice
 from phylogui.gui.widgets.table import Table
-from phylogui.gui.widgets.text import button, counted, label, set_role
+from phylogui.gui.widgets.text import button, label, set_role
 from phylogui.gui.workers import Failure, Task, in_background, notices
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.parallel import on_cluster
 from phylogui.runtime.progress import Progress
+from phylogui.runtime.words import counted
 
 _HEADINGS = {"log_likelihood": "lnL", "parsimony_length": "Steps", "tree_length": "Length", "mean_support": "Support"}
 _FORMATS = {"lnL": ",.2f", "Steps": ",", "Length": ",.3f", "Support": ".1f", "Seconds": ",.1f"}

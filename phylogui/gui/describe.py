@@ -7,7 +7,7 @@ from phylogui.analysis.settings import Field
 from phylogui.data.alignment import Alignment
 from phylogui.data.contents import Data
 from phylogui.data.tree import Tree
-from phylogui.gui.widgets.text import counted
+from phylogui.runtime.words import counted
 
 _KINDS = {"dna": "nucleotide ", "protein": "protein "}
 

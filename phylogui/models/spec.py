@@ -9,6 +9,7 @@ from typing import Literal
 
 from phylogui.models.catalog import FAMILIES, PART_SENTENCES, SPELLINGS, Family, ModelKind
 from phylogui.runtime.errors import Refusal
+from phylogui.runtime.words import counted
 
 MOST_CATEGORIES = 32
 _DEFAULT_CATEGORIES = 4
@@ -183,7 +184,7 @@ def _require_count(values: Values, part: str, count: int, meaning: str = "") -> 
     if values and not count:
         raise Refusal(f"{part} takes no values. Remove its braces.")
     if values and len(values) != count:
-        wanted = f"{count} value{'s' * (count > 1)} ({meaning})"
+        wanted = f"{counted(count, 'value')} ({meaning})"
         raise Refusal(f"{part} takes {wanted}, not {len(values)}. Without braces they are estimated.")
 
 

@@ -24,6 +24,7 @@ from phylogui.methods.dating.calibrations import parse_calibrations
 from phylogui.models.model import bind
 from phylogui.runtime.errors import Refusal, Stopped
 from phylogui.runtime.progress import Progress
+from phylogui.runtime.words import counted
 
 _LEAST_SAMPLES = 4
 _SHOWING_SHARE = 0.1  # of the time, at most, goes into interim results
@@ -72,7 +73,7 @@ def _begun(settings: BayesTree, setup: Setup, trees: Trees, progress: Progress) 
     problem, tree, _ = refitted(Fit(replace(fit.problem, models=models), fit.tree), False, progress, 0.3)
     target = Target(problem, trees, settings.priors, curvatures_at(problem, tree, progress), settings.prior_only)
     chains = settings.chains or (_USUAL_CHAINS if taxa in _HEATED_TAXA and not settings.prior_only else 1)
-    progress.log(f"{settings.runs} runs, each of {chains} chain{'s' * (chains > 1)}.")
+    progress.log(f"{settings.runs} runs, each of {counted(chains, 'chain')}.")
     return Mcmc(target, [Run.begun(target, number, chains, seed, progress) for number in range(settings.runs)], seed)
 
 

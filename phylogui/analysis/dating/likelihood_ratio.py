@@ -8,7 +8,6 @@ from scipy.special import chdtrc
 
 from phylogui.analysis.dating.inputs import chosen_tree, root_sentence, tip_dates, with_chosen_root
 from phylogui.analysis.dating.settings import ClockTest
-from phylogui.analysis.likelihood.report import number
 from phylogui.analysis.likelihood.score import score
 from phylogui.analysis.likelihood.settings import LikelihoodScore
 from phylogui.analysis.likelihood.setup import Setup
@@ -23,6 +22,7 @@ from phylogui.methods.dating.likelihood import ClockLikelihood
 from phylogui.methods.likelihood.engine import Likelihood
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
+from phylogui.runtime.words import signed
 
 _SIGNIFICANT = 0.05
 _ROOTS_TRIED = 3
@@ -78,7 +78,7 @@ def _findings(values: dict[str, Any]) -> tuple[str, ...]:
     )
     return (
         verdict,
-        f"Log-likelihood without a clock: {number(values['log_likelihood'])}",
-        f"Log-likelihood with a clock: {number(values['clock_log_likelihood'])}",
+        f"Log-likelihood without a clock: {signed(values['log_likelihood'], 3)}",
+        f"Log-likelihood with a clock: {signed(values['clock_log_likelihood'], 3)}",
         f"Twice the difference: {values['statistic']:,.2f}; degrees of freedom: {values['degrees_of_freedom']:,}",
     )

@@ -16,12 +16,9 @@ from phylogui.methods.likelihood.problem import Problem
 from phylogui.methods.likelihood.selection import information_scores
 from phylogui.methods.topology import Topology
 from phylogui.runtime.errors import listed
+from phylogui.runtime.words import signed
 
 Row = dict[str, Any]
-
-
-def number(value: float, decimals: int = 3) -> str:
-    return f"{value:,.{decimals}f}".replace("-", "−")
 
 
 def fitted_result(
@@ -85,7 +82,7 @@ def _partition_entries(setup: Setup, problem: Problem, values: np.ndarray) -> It
 
 
 def _summary(values: Row, tree: Tree) -> Iterator[str]:
-    yield f"Log-likelihood: {number(values['log_likelihood'])}"
+    yield f"Log-likelihood: {signed(values['log_likelihood'], 3)}"
     chosen = {row["partition"] for row in values.get("table", ())}
     for entry in values["partitions"]:
         many = len(values["partitions"]) > 1
@@ -95,7 +92,7 @@ def _summary(values: Row, tree: Tree) -> Iterator[str]:
         details = [f"{label} {entry[key]:.3g}" for key, label in named.items() if key in entry]
         yield "; ".join([f"{heading}: {entry['model']}{how}", *details])
     yield f"Tree length: {values['tree_length']:.4g} {values['length_unit']}"
-    yield f"BIC: {number(values['bic'], 2)}; AIC: {number(values['aic'], 2)}; {values['parameters']:,} parameters"
+    yield f"BIC: {signed(values['bic'])}; AIC: {signed(values['aic'])}; {values['parameters']:,} parameters"
     if len(saturated := np.flatnonzero(tree.length[1:] > 0.999 * LONGEST_BRANCH) + 1):
         yield _overlong(tree, saturated)
 

@@ -8,7 +8,7 @@ import numpy as np
 from phylogui.analysis.given_trees import given_trees
 from phylogui.analysis.likelihood.choice import Fit, refitted, with_chosen_models
 from phylogui.analysis.likelihood.placement import Placement
-from phylogui.analysis.likelihood.report import Row, branch_count, fitted_result, number
+from phylogui.analysis.likelihood.report import Row, branch_count, fitted_result
 from phylogui.analysis.likelihood.settings import LikelihoodScore
 from phylogui.analysis.likelihood.setup import Setup
 from phylogui.analysis.result import Result
@@ -19,6 +19,7 @@ from phylogui.methods.tree_tests import tree_tests
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.parallel import each
 from phylogui.runtime.progress import Progress
+from phylogui.runtime.words import signed
 
 _SIGNIFICANT = 0.05
 
@@ -92,4 +93,4 @@ def _verdict(test: Row, is_best: bool) -> str:
 
 def _sentence(test: Row) -> str:
     chances = f"AU p = {test['au']:.3f}, SH p = {test['sh']:.3f}, KH p = {test['kh']:.3f}"
-    return f"Tree {test['tree']}: lnL {number(test['log_likelihood'], 2)}, {test['verdict']} ({chances})"
+    return f"Tree {test['tree']}: lnL {signed(test['log_likelihood'])}, {test['verdict']} ({chances})"

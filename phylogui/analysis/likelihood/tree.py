@@ -9,7 +9,7 @@ import numpy as np
 from phylogui.analysis.given_trees import given_tree
 from phylogui.analysis.likelihood.choice import Fit, refitted, with_chosen_models, with_twins
 from phylogui.analysis.likelihood.placement import Placement, Twins
-from phylogui.analysis.likelihood.report import branch_count, fitted_result, number
+from phylogui.analysis.likelihood.report import branch_count, fitted_result
 from phylogui.analysis.likelihood.settings import LikelihoodTree
 from phylogui.analysis.likelihood.setup import Setup
 from phylogui.analysis.likelihood.support import SupportJob
@@ -27,6 +27,7 @@ from phylogui.methods.topology import Topology, from_tree, to_tree
 from phylogui.runtime.errors import Refusal
 from phylogui.runtime.memory import require_memory
 from phylogui.runtime.progress import Progress
+from phylogui.runtime.words import signed
 
 _SEARCH_SHARES = {"quick": 0.5, "normal": 2.0, "thorough": 12.0}  # rough times, beside 1 for the choice of a model
 _SUPPORT_SHARES = {"none": 0.0, "sh-alrt": 0.1, "abayes": 0.1, "bootstrap": 20.0, "transfer": 20.0}
@@ -70,7 +71,7 @@ class TreeJob:
             finished += finished == stage and not progress.stopping
         problem, topology, _ = with_twins(fit, self.setup, self.twins, self.progress)
         result = fitted_result("ML", self.setup, problem, topology, self._shown(topology), fit.table)
-        self.progress.log(f"Best log-likelihood: {number(result.values['log_likelihood'])}")
+        self.progress.log(f"Best log-likelihood: {signed(result.values['log_likelihood'], 3)}")
         result = replace(result, values={**result.values, "finished_stages": finished}, stopped_early=finished < 2)
         job = SupportJob(self.settings, fit.problem, problem, topology, self.twins, self.constraint, self._stage(2))
         result = job.added_to(result)

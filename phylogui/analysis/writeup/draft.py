@@ -102,9 +102,5 @@ def joined(words: Iterable[str]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def signed(value: float, decimals: int = 2) -> str:
-    return f"{value:,.{decimals}f}".replace("-", "−")
-
-
 def chance(value: float) -> str:
     return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"

@@ -1,7 +1,8 @@
 """The sentences of the analyses that have a substitution model."""
 
-from phylogui.analysis.writeup.draft import Draft, Sentences, joined, signed
+from phylogui.analysis.writeup.draft import Draft, Sentences, joined
 from phylogui.models.spec import parse_model
+from phylogui.runtime.words import signed
 
 _CRITERIA = {
     "bic": ("Bayesian information criterion", "Schwarz 1978"),

@@ -13,10 +13,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from phylogui.gui.widgets.text import counted, label, ok_or_cancel, set_role
+from phylogui.gui.widgets.text import label, ok_or_cancel, set_role
 from phylogui.gui.widgets.tick_list import TickList
 from phylogui.methods.dating.calibrations import Calibration, parse_age
 from phylogui.runtime.errors import Refusal
+from phylogui.runtime.words import counted
 
 _HELP = "Tick two or more taxa; the age is that of their common ancestor. A clade selected in the tree comes ticked."
 _DATED_HELP = " Ages count back from the youngest tip, unless the tips have ages themselves."

@@ -14,9 +14,10 @@ from phylogui.formats.newick import to_newick
 from phylogui.gui.editors.base import Editor, EditorContext
 from phylogui.gui.editors.plain import ComboBox
 from phylogui.gui.widgets.files import ask_open_paths
-from phylogui.gui.widgets.text import button, counted, label, ok_or_cancel
+from phylogui.gui.widgets.text import button, label, ok_or_cancel
 from phylogui.gui.widgets.tick_list import TickList
 from phylogui.gui.workers import Failure, in_background, notices
+from phylogui.runtime.words import counted
 
 
 def _as_text(trees: Iterable[Tree]) -> str:

@@ -11,9 +11,10 @@ from phylogui.gui.editors.base import Editor, EditorContext
 from phylogui.gui.editors.model_dialog import ModelDialog, model_kinds
 from phylogui.gui.editors.partition_dialog import PartitionDialog
 from phylogui.gui.editors.plain import ChoiceEditor, SuggestionEditor
-from phylogui.gui.widgets.text import button, counted, tool_button, tooltip
+from phylogui.gui.widgets.text import button, tool_button, tooltip
 from phylogui.models.sites import require_kind
 from phylogui.runtime.errors import Refusal
+from phylogui.runtime.words import counted
 
 
 def _alignment(context: EditorContext) -> Alignment:

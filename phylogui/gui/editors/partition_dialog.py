@@ -27,12 +27,13 @@ from phylogui.formats.files import read_text
 from phylogui.formats.nexus.charsets import columns_text
 from phylogui.gui.editors.model_dialog import ModelDialog, model_kinds
 from phylogui.gui.widgets.files import ask_open_paths, export
-from phylogui.gui.widgets.text import button, counted, label, ok_or_cancel, set_role
+from phylogui.gui.widgets.text import button, label, ok_or_cancel, set_role
 from phylogui.gui.workers import Task, in_background, running_tasks
 from phylogui.models.partition_text import Entry, Row, as_row, entries_text, read_entries, read_rows
 from phylogui.models.partitions import REGION_BIAS, SCHEMES, checked, scheme_entries, scheme_fits, with_other_columns
 from phylogui.plot.colors import CATEGORIES
 from phylogui.runtime.errors import Refusal
+from phylogui.runtime.words import counted
 
 _NAME, _COLUMNS, _MODEL = range(3)
 _HELP = (

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QSpinBox, QWidget
 from phylogui.data.alignment import Alignment
 from phylogui.data.regions import CLASS_NAMES
 from phylogui.gui.prepare.dialogs import FormDialog, frame_choice, in_a_row
-from phylogui.gui.widgets.text import counted
 from phylogui.gui.workers import Task, in_background
 from phylogui.methods.prepare.columns import ColumnChoice
+from phylogui.runtime.words import counted
 
 
 class ColumnsDialog(FormDialog):

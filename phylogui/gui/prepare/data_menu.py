@@ -20,7 +20,6 @@ from phylogui.gui.prepare.editing import Editing
 from phylogui.gui.prepare.rename_dialog import RenameDialog
 from phylogui.gui.selection import Selection
 from phylogui.gui.widgets.files import ask_open_paths
-from phylogui.gui.widgets.text import counted
 from phylogui.methods.prepare import taxa
 from phylogui.methods.prepare.align import aligned, with_added
 from phylogui.methods.prepare.cells import with_cell, with_other_strand
@@ -28,6 +27,7 @@ from phylogui.methods.prepare.columns import without_columns
 from phylogui.methods.prepare.genes import concatenated
 from phylogui.methods.prepare.translate import translated
 from phylogui.runtime.progress import Progress
+from phylogui.runtime.words import counted
 
 _TYPES = {"dna": "&DNA or RNA", "protein": "&Protein", "standard": "&Morphological Characters"}
 

@@ -19,8 +19,9 @@ from PySide6.QtWidgets import (
 
 from phylogui.analysis.project.model import Dataset
 from phylogui.data.genetic_code import genetic_codes
-from phylogui.gui.widgets.text import counted, label, ok_or_cancel, set_role
+from phylogui.gui.widgets.text import label, ok_or_cancel, set_role
 from phylogui.methods.prepare.align import AlignOptions
+from phylogui.runtime.words import counted
 
 
 class FormDialog(QDialog):

@@ -13,10 +13,11 @@ from phylogui.gui import theme
 from phylogui.gui.alignment.view import AlignmentView
 from phylogui.gui.prepare.editing import Editing
 from phylogui.gui.selection import Selection
-from phylogui.gui.widgets.text import button, counted, label, set_role, tooltip
+from phylogui.gui.widgets.text import button, label, set_role, tooltip
 from phylogui.gui.workers import Task, in_background
 from phylogui.methods.prepare.check import PROBLEMS, Finding, findings, repaired
 from phylogui.runtime.progress import Progress
+from phylogui.runtime.words import counted
 
 _ICONS = {"problem": "alert-octagon", "warning": "alert-outline", "note": "information-outline"}
 _MOST_LINES, _LONGEST_NAME = 14, 36

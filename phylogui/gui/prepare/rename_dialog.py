@@ -11,10 +11,11 @@ from phylogui.formats.files import read_text
 from phylogui.gui.prepare.dialogs import FormDialog, in_a_row
 from phylogui.gui.widgets.files import ask_open_paths
 from phylogui.gui.widgets.table import Index
-from phylogui.gui.widgets.text import button, counted
+from phylogui.gui.widgets.text import button
 from phylogui.gui.workers import in_background
 from phylogui.methods.prepare.taxa import checked_names, edited_name, new_names_in
 from phylogui.runtime.errors import Refusal
+from phylogui.runtime.words import counted
 
 _Role = Qt.ItemDataRole
 

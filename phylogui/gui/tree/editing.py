@@ -16,12 +16,12 @@ from phylogui.gui.prepare.rename_dialog import RenameDialog
 from phylogui.gui.selection import Selection
 from phylogui.gui.tree.controls import ColorButton
 from phylogui.gui.view_parts import view_action
-from phylogui.gui.widgets.text import counted
 from phylogui.gui.workers import Failure, in_background, notices
 from phylogui.methods.prepare.taxa import checked_names
 from phylogui.plot.tree.marking import clade_of, with_clade
 from phylogui.plot.tree.style import Clade
 from phylogui.runtime.errors import Refusal, listed
+from phylogui.runtime.words import counted
 
 if TYPE_CHECKING:
     from phylogui.gui.tree.view import TreeView

@@ -8,6 +8,7 @@ from phylogui.methods.parsimony.ancestors import histories
 from phylogui.methods.parsimony.changes import Changes, changes_on
 from phylogui.methods.parsimony.characters import Block, Characters
 from phylogui.runtime.progress import Progress
+from phylogui.runtime.words import counted
 
 _MOST_STATES_NAMED = 4
 
@@ -23,7 +24,7 @@ class ColumnHistory(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        return f"Column {self.column + 1:,}: {self.steps:,} step{'s' * (self.steps != 1)} by parsimony."
+        return f"Column {self.column + 1:,}: {counted(self.steps, 'step')} by parsimony."
 
 
 def column_history(characters: Characters, tree: Tree, column: int, progress: Progress) -> ColumnHistory:

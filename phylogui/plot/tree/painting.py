@@ -13,6 +13,7 @@ from phylogui.plot.tree.annotations import Annotation, Legend, Paint, annotation
 from phylogui.plot.tree.frame import Frame
 from phylogui.plot.tree.scene import Dots, Lines, Mark
 from phylogui.plot.tree.style import PIXELS_PER_POINT, Clade, Decoration, TreeStyle
+from phylogui.runtime.words import counted
 
 _SQUARE = 1
 _SUPPORT_CLASSES = 95, 70, 0
@@ -76,7 +77,7 @@ class Painting:
             return paint
         states, changes = certain_states(tree, paint.codes[tree.tips])
         self.notes.append(
-            f"Branch colours: {found.title} by parsimony, with {changes:,} change{'s' * (changes != 1)}."
+            f"Branch colours: {found.title} by parsimony, with {counted(changes, 'change')}."
             + " Grey is unknown or ambiguous." * bool((states < 0).any())
         )
         return paint._replace(codes=np.where(states < 0, len(paint.colors), states), colors=[*paint.colors, GREY])

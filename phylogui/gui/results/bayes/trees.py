@@ -12,10 +12,10 @@ from phylogui.gui.results.bayes.page import LivePage, refill
 from phylogui.gui.results.context import ResultContext
 from phylogui.gui.results.likelihood.parts import bar, chooser
 from phylogui.gui.widgets.table import Table
-from phylogui.gui.widgets.text import counted
 from phylogui.gui.workers import in_background
 from phylogui.plot.cloud import Cloud, cloud_of, draw_cloud
 from phylogui.runtime.progress import Progress
+from phylogui.runtime.words import counted
 
 _MOST_TREES, _MOST_TIPS = 150, 15_000
 

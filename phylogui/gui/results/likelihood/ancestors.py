@@ -22,10 +22,10 @@ from phylogui.gui.results.likelihood.parts import bar, chooser
 from phylogui.gui.widgets.deferred import Deferred
 from phylogui.gui.widgets.files import export
 from phylogui.gui.widgets.table import Column, Table
-from phylogui.gui.widgets.text import counted
 from phylogui.plot.colors import VERMILION
 from phylogui.plot.tree.style import Decoration
 from phylogui.runtime.progress import Progress
+from phylogui.runtime.words import counted
 
 if TYPE_CHECKING:
     from phylogui.analysis.likelihood.ancestors import Ancestors

@@ -8,7 +8,8 @@ from phylogui.gui.results.context import ResultContext
 from phylogui.gui.results.likelihood.parts import bar, chooser
 from phylogui.gui.widgets.layout import stacked
 from phylogui.gui.widgets.table import Table
-from phylogui.gui.widgets.text import button, counted
+from phylogui.gui.widgets.text import button
+from phylogui.runtime.words import counted
 
 _CRITERIA = {"bic": "BIC", "aicc": "AICc", "aic": "AIC"}
 

@@ -15,11 +15,12 @@ from phylogui.formats.files import write_file
 from phylogui.gui.results.context import ResultContext
 from phylogui.gui.widgets.files import export
 from phylogui.gui.widgets.table import Table
-from phylogui.gui.widgets.text import button, counted
+from phylogui.gui.widgets.text import button
 from phylogui.gui.workers import Task, in_background
 from phylogui.methods.parsimony.ancestors import has_unresolved_nodes, histories
 from phylogui.methods.parsimony.changes import Changes, ancestral_sequences, changes_on, node_names
 from phylogui.runtime.progress import Progress
+from phylogui.runtime.words import counted
 
 
 class _Reconstruction(NamedTuple):
