@@ -110,7 +110,7 @@ class MainWindow(QMainWindow):
         project, analysis, log, style = self.docks
         self.tabifyDockWidget(analysis, style)
         analysis.raise_()
-        self.resizeDocks([project, analysis], [22 * letter, 31 * letter], Qt.Orientation.Horizontal)
+        self.resizeDocks([project, analysis], [19 * letter, 31 * letter], Qt.Orientation.Horizontal)
         self.resizeDocks([log], [6 * line], Qt.Orientation.Vertical)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
