@@ -42,5 +42,5 @@ def test_every_option_that_is_named_exists():
         importlib.import_module(f"phylogui.cli.commands.{name}").add_arguments(parser := command_parser(name, ""))
         known |= set(re.findall(r"--[\w-]+", parser.format_help()))
     for page in PAGES:
-        if page.name not in ("cluster.md", "performance.md"):  # these name other programs' options
+        if page.name not in ("architecture.md", "cluster.md", "performance.md"):  # options of Dask and of benchmarks
             assert set(re.findall(r"(?<!IQ-TREE's )`(--[a-z][\w-]+)", page.read_text("utf-8"))) <= known, page.name
