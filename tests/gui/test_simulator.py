@@ -48,7 +48,7 @@ def test_problems_are_shown_in_the_dialog(user, dialog):
     user.type_into(editor.newick, "((A,B),A);")
     user.click("Simulate", dialog)
     user.wait()
-    assert "More than one tip is named 'A'" in dialog.message.text()
+    assert "more than one tip named 'A'" in dialog.message.text()
     user.type_into(editor.newick, "((A,B),C);")
     user.click("Simulate and recover", dialog)
     user.wait()

@@ -23,6 +23,7 @@ from phylogui.models.spec import parse_model
 from phylogui.runtime.errors import Refusal, Stopped
 from phylogui.runtime.parallel import each
 from phylogui.runtime.progress import Progress
+from phylogui.runtime.words import counted
 
 _MOST_LENGTHS = 30
 _ENTRY = re.compile(r"(?:\{[^}]*\}|[^,;])+")
@@ -143,7 +144,7 @@ def recover(settings: Recovery, tree: Tree, progress: Progress) -> Result:
 def _result(experiment: _Experiment, done: list[list[list[Score]]]) -> Result:
     settings, lengths, count = experiment.settings, experiment.lengths, len(done)
     trees = "this tree" if settings.random_tree == "none" else f"{PROCESSES[settings.random_tree][0]} trees like this"
-    lines = [f"{count:,} replicate{'s' * (count > 1)} on {trees}.", *experiment.simulator.described()]
+    lines = [f"{counted(count, 'replicate')} on {trees}.", *experiment.simulator.described()]
     lines.append(f"The true tree was found, at {' / '.join(f'{columns:,}' for columns in lengths)} columns, by")
     rows, notes = [], []
     for place, (label, _) in enumerate(experiment.contenders):

@@ -9,13 +9,14 @@ import numpy as np
 
 from phylogui.analysis.simulation.settings import MOST_TAXA, Evolution
 from phylogui.analysis.simulation.shifts import parse_shifts
-from phylogui.data.alignment import Alignment, repeated
+from phylogui.data.alignment import Alignment
 from phylogui.data.tree import Tree
+from phylogui.methods.compare.taxa import require_distinct_tips
 from phylogui.methods.random_trees import birth_death_tree, coalescent_tree, in_substitutions
 from phylogui.methods.simulate import model_without_data, require_lengths, simulate
 from phylogui.models.model import Model
 from phylogui.models.sites import KIND_WORDS
-from phylogui.runtime.errors import Refusal, listed
+from phylogui.runtime.errors import Refusal
 from phylogui.runtime.progress import Progress
 
 _DIGITS = "0123456789"
@@ -44,8 +45,7 @@ class Simulator:
     def __init__(self, settings: Evolution, tree: Tree) -> None:
         if tree.taxon_count < 2 or not all(tree.tip_names):
             raise Refusal("The tree needs two or more tips, each with a name, as in (A:0.1,B:0.2);")
-        if twice := repeated(tree.tip_names):
-            raise Refusal(f"More than one tip is named {listed(twice)}. Give each a name of its own.")
+        require_distinct_tips(tree, "The tree")
         require_lengths(tree)
         self.settings, self.tree, self.model = settings, tree, self._bound(settings, settings.model)
         self.branch_models: dict[int, Model] = {}

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
+from phylogui.analysis.model_options import genetic_code_option, rate_matrix_option
 from phylogui.analysis.result import Result
 from phylogui.analysis.settings import Option, Settings
 from phylogui.data.contents import Data
@@ -44,18 +45,8 @@ class Evolution(Settings, frozen=True, kw_only=True):
     ] = "JC"
     clade_models: Annotated[str, Option("Clade models", f"Other models for whole clades, {_SHIFTS}", True)] = ""
     branch_models: Annotated[str, Option("Branch models", f"Other models for single branches, {_SHIFTS}", True)] = ""
-    genetic_code: Annotated[
-        int, Option("Genetic code", "For codon models, its NCBI number.", shown=_uses("GY", "MG"), least=1)
-    ] = STANDARD
-    rate_matrix: Annotated[
-        str,
-        Option(
-            "Rate matrix",
-            f"The rates of the {USER_MATRIX} model, in PAML's format.",
-            content="file",
-            shown=_uses(USER_MATRIX),
-        ),
-    ] = ""
+    genetic_code: Annotated[int, genetic_code_option(_uses("GY", "MG"))] = STANDARD
+    rate_matrix: Annotated[str, rate_matrix_option(_uses(USER_MATRIX))] = ""
     states: Annotated[
         int, Option("States", "How many states each character of MK has.", shown=_uses("MK"), least=2, most=10)
     ] = 2

@@ -12,7 +12,7 @@ _ENTRY = re.compile(r'(?:"[^"]*"|[^;\n])+')
 
 def parse_shifts(text: str, tree: Tree) -> dict[int, str]:
     """The model string of each node that the text names by tips below it."""
-    tip_of, shifts = dict(zip(tree.tip_names, tree.tips.tolist(), strict=True)), {}
+    tip_of, shifts = tree.tips_by_name(), {}
     for entry in filter(None, map(str.strip, _ENTRY.findall(text))):
         taxa, _, model = entry.rpartition("=")
         names = [name.strip() for name in next(csv.reader([taxa.replace("\n", " ")], skipinitialspace=True), [])]

@@ -1,12 +1,11 @@
 import argparse
 import secrets
-from math import inf
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
-from phylogui.analysis.settings import fields_of
+from phylogui.analysis.run import require_in_range
 from phylogui.analysis.simulation.sequences import Simulator, numbered_taxa, random_tree
 from phylogui.analysis.simulation.settings import USUAL_COLUMNS, USUAL_HEIGHT, USUAL_TAXA, Evolution, Recovery
 from phylogui.cli.analyses import about, report_of, require_separate, write_trees
@@ -51,19 +50,10 @@ def _refuse(arguments: argparse.Namespace, reason: str, *names: str) -> None:
             raise Refusal(f"--{name.replace('_', '-')} {reason}. Leave it out.")
 
 
-def _require_in_range(settings: Evolution) -> None:
-    for name, _, _, option in fields_of(Evolution):
-        least, most, value = option.least, option.most or inf, getattr(settings, name)
-        if least is not None and not least <= value <= most:
-            raise Refusal(
-                f"{option.label} is {value}, but must be at least {least}{f' and at most {most}' * (most < inf)}."
-            )
-
-
 def _settings_and_tree(arguments: argparse.Namespace, kind: type[Kind], progress: Progress) -> tuple[Kind, Tree]:
     seed = secrets.randbelow(1_000_000) if arguments.seed is None else arguments.seed
     settings = settings_from(arguments, kind, seed=seed)
-    _require_in_range(settings)
+    require_in_range(settings)
     if settings.random_tree != "birth-death":
         _refuse(arguments, "needs --random-tree birth-death", "extinction")
     lends_taxa = arguments.recover and arguments.tree  # and its height, to the random trees of the replicates
