@@ -9,13 +9,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from phylogui.gui import theme
 from phylogui.gui.main_window import MainWindow
 from phylogui.gui.workers import Failure, Task, end_all_tasks, notices
+
+_VIEWS = "tree.canvas", "tree.view", "alignment.view", "prepare.preparer", "workspace", "widgets.figure"
+_SWITCH_SECONDS = 0.0005
 
 
 class Application(QApplication):
@@ -37,6 +40,7 @@ def open_window(files: Sequence[str | Path] = ()) -> int:
     application.setApplicationName("PhyloGUI")
     application.setDesktopFileName("phylogui")
     sys.excepthook = _report
+    sys.setswitchinterval(_SWITCH_SECONDS)  # or each call from Qt waits 5 ms for a worker that runs Python
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would keep Ctrl+C from Python
     theme.apply_theme(theme.chosen_theme())
     application.styleHints().colorSchemeChanged.connect(theme.follow_system)
@@ -45,12 +49,21 @@ def open_window(files: Sequence[str | Path] = ()) -> int:
     window.saving.offer_abandoned_work()
     window.files.open(files)
     application.file_handed_over.connect(lambda path: window.files.open([path]))
-    Task(lambda progress: importlib.import_module("matplotlib.figure")).begin()  # while the user picks a file
+    loading = Task(lambda progress: importlib.import_module("matplotlib.figure"))  # while the user picks a file
+    loading.ended.connect(lambda: _load_views(window, _VIEWS))
+    loading.begin()
     if not os.environ.get("PHYLOGUI_NO_WARMUP"):
         window.warm_up()
     status = application.exec()
     end_all_tasks()
     return status
+
+
+def _load_views(window: MainWindow, modules: Sequence[str]) -> None:
+    """A turn of the event loop for each, so that opening the first file need not stall for them all."""
+    if modules:
+        importlib.import_module(f"phylogui.gui.{modules[0]}")
+        QTimer.singleShot(1, window, lambda: _load_views(window, modules[1:]))
 
 
 def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

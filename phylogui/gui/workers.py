@@ -128,6 +128,7 @@ class Task(QThread):
         self._report()
         self.ended.emit()
         del self._work, self._report  # they may hold large data, and the caller may hold this task
+        self.deleteLater()  # or Qt would keep it, and all that its slots refer to, for ever
 
 
 def _collect_garbage() -> None:
@@ -150,7 +151,6 @@ def in_background(
     task.succeeded.connect(lambda outcome: task.stopping or not isValid(owner) or done(outcome))
     task.failed.connect(lambda failure: task.stopping or not isValid(owner) or failed(failure))
     owner.destroyed.connect(task.stop)
-    task.ended.connect(task.deleteLater)
     task.begin()
     return task
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from phylogui.analysis.distance_checks import Saturation, TreeFit
 
 _MOST_CELLS = 1000  # along one side; a screen shows no more
+_BAND_ROWS = 12  # few enough for their indices to stay in the cache
 _NAME_SIZE = 8
 _MOST_VECTOR_POINTS = 3000
 
@@ -38,10 +39,12 @@ def draw_heat_map(
     """Cell (x, y) is for the taxa `order[x]` and `order[y]`. Bars along two edges mark the `selected` ones."""
     axes, count = figure.add_subplot(), len(order)
     drawn = order[drawn_places(count)]
-    cells = between(matrix.values, drawn[:, None], drawn)
+    bands = np.array_split(drawn, len(drawn) // _BAND_ROWS + 1)
+    cells = np.concatenate([between(matrix.values, band[:, None], drawn) for band in bands], dtype=np.float32)
     top = cells.max() if count <= 100 else np.quantile(cells[::3, ::3], 0.999)  # or one outlier would flatten the rest
     edges = -0.5, count - 0.5, count - 0.5, -0.5
-    image = axes.imshow(cells, "viridis_r", vmin=0, vmax=top or 1, extent=edges, interpolation="nearest")
+    image = axes.imshow(cells, "viridis_r", vmin=0, vmax=top or 1, extent=edges)
+    image.set(interpolation="nearest", interpolation_stage="data")  # colours the pixels, not the million cells
     bar, beyond = axes.inset_axes((1.03, 0, 0.03, 1)), "max" if top < cells.max() else "neither"
     scale = figure.colorbar(image, cax=bar, label=unit.capitalize() or "Distance", extend=beyond)
     figure.set_layout_engine("constrained", w_pad=0.1)  # room for the marks

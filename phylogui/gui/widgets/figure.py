@@ -5,7 +5,8 @@ from typing import Any
 
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from phylogui.gui import theme
@@ -13,15 +14,60 @@ from phylogui.gui.widgets.files import export
 from phylogui.gui.widgets.text import button, label
 from phylogui.plot.chart import CHART_FORMATS, chart_style, in_style, on_paper, save_chart
 
+_TURN_MILLISECONDS = 5
+
 
 def _screen_style() -> dict[Any, Any]:
     return chart_style(theme.colors().base, theme.colors().text)
 
 
 class _Canvas(FigureCanvasQTAgg):
+    """Filling a figure, laying it out and rendering it each take a turn of the event loop, since all are slow."""
+
+    def __init__(self, figure: Figure) -> None:
+        super().__init__(figure)
+        self._is_laid_out, self._picture = False, QImage()
+        self._layout_turn = QTimer(self, singleShot=True, interval=_TURN_MILLISECONDS)
+        self._layout_turn.timeout.connect(self._lay_out)
+        self._drawing_turn = QTimer(self, singleShot=True, interval=_TURN_MILLISECONDS)
+        self._drawing_turn.timeout.connect(self.draw)
+
+    def draw_idle(self) -> None:
+        self._is_laid_out = False
+        self._drawing_turn.stop()
+        if self.isVisible() and not self._layout_turn.isActive():
+            self._layout_turn.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not self._is_laid_out:
+            self.draw_idle()
+
     def draw(self) -> None:
-        with in_style(_screen_style()):  # ticks are made while drawing
+        if not self._is_laid_out:
+            self._lay_out()
+        self._layout_turn.stop()
+        self._drawing_turn.stop()
+        engine = self.figure.get_layout_engine()
+        self.figure.set_layout_engine("none")
+        with in_style(_screen_style()):
             super().draw()
+        self.figure.set_layout_engine(engine)
+        pixels = self.buffer_rgba()
+        self._picture = QImage(pixels, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888).copy()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Until the new picture is ready, the last one is stretched to fit."""
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.colors().base)
+            painter.drawImage(self.rect(), self._picture)
+
+    def _lay_out(self) -> None:
+        if engine := self.figure.get_layout_engine():
+            with in_style(_screen_style()):  # ticks are made on the way
+                engine.execute(self.figure)
+        self._is_laid_out = True
+        self._drawing_turn.start()
 
 
 class FigurePane(QWidget):
