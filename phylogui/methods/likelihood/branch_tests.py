@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from phylogui.methods.likelihood.crew import Crew
-from phylogui.methods.likelihood.neighbours import neighbours, resampled_weights
+from phylogui.methods.likelihood.neighbours import neighbours, refine, resampled_weights
 from phylogui.methods.topology import Topology, tree_ports
 from phylogui.runtime.parallel import each
 
@@ -34,9 +34,8 @@ def _test(crew: Crew, tree: Topology, weights: np.ndarray, ports: np.ndarray) ->
         climber.load(tree, due=False)
         likelihood = climber.likelihood
         own, counts = likelihood.pattern_log_likelihoods(), np.concatenate([p.weights for p in crew.problem.patterns])
-        for port, which, _ in neighbours(climber, ports, -np.inf):
-            ends = 3 * (np.array([[port], [climber.engine.back[port]]]) // 3) + np.arange(3)
-            likelihood.fit_lengths(0.005, rounds=10, ports=ends.ravel())
+        for port, which in neighbours(climber, ports):
+            refine(climber, port, 0.005)
             change = likelihood.pattern_log_likelihoods(port) - own
             losses[place[port], 1 + which] = -change @ counts
             shifts[place[port], 1 + which] = change.astype(np.float32) @ weights - change @ counts

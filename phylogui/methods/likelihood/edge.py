@@ -212,12 +212,14 @@ def best_length(engine: Engine, length: float, tolerance: float) -> tuple[float,
             best, best_value = length, value
         low, high = (length, high) if slope > 0 else (low, length)
         target = min(max(_next_length(length, slope, bend, engine.sites), engine.shortest), LONGEST_BRANCH)
-        if target != length and not low < target < high:
+        if abs(target - length) < 1e-9 * length:  # rounding may have put it on the wrong side
+            break
+        if not low < target < high:
             target = sqrt(max(low, engine.shortest) * min(high, LONGEST_BRANCH))
-        rise = slope * (target - length)
-        if rise < 2 * tolerance:
+        rise, fall = slope * (target - length), -bend * (target - length) ** 2
+        if rise < 2 * tolerance and fall < 4 * tolerance:
             if value > best_value - tolerance:
-                best, best_value = target, value + max(rise / 2, rise + bend * (target - length) ** 2 / 2) * (bend < 0)
+                best, best_value = target, value + (rise - fall / 2) * (bend < 0)
             break
         length = target
     return best, best_value, first_value

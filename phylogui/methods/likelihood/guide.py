@@ -7,10 +7,9 @@ import numpy as np
 from phylogui.data.splits import inner_branches
 from phylogui.data.tree import Tree
 from phylogui.methods.likelihood.problem import Problem
-from phylogui.methods.parsimony.climber import first_three
 from phylogui.methods.parsimony.fitch import join, refresh, spr_round, target_rows, tree_length
 from phylogui.methods.parsimony.planes import Fitch, can_differ, fitch_for, forget
-from phylogui.methods.parsimony.scoring import add_cheaply
+from phylogui.methods.parsimony.scoring import add_cheaply, first_three
 from phylogui.methods.topology import Topology, tree_ports
 from phylogui.runtime.jit import kernel
 from phylogui.runtime.progress import Progress

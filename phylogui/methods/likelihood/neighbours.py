@@ -10,20 +10,23 @@ from phylogui.methods.likelihood.interchange import extra_steps, try_swap, undo_
 from phylogui.methods.likelihood.problem import Patterns
 
 
-def neighbours(climber: Climber, ports: np.ndarray, worth: float) -> Iterator[tuple[int, int, float]]:
-    """Put the engine on each allowed neighbour in turn, and yield the port, which interchange, and the log-likelihood.
-
-    Only those that reach `worth` with the inner branch alone get their other four branches fitted.
-    """
+def neighbours(climber: Climber, ports: np.ndarray) -> Iterator[tuple[int, int]]:
+    """Put the engine on each allowed neighbour in turn, roughly fitted, and yield the port and which interchange."""
     engine = climber.engine
     for port in ports.tolist():
         allowed = [extra_steps(climber.fitch, engine.back, port, which) < BROKEN_CONSTRAINT / 2 for which in (0, 1)]
         for which in np.flatnonzero(allowed).tolist():
             if climber.progress.stopping:
                 return
-            value, lengths = try_swap(engine, port, which, worth, 0.005)
-            yield port, which, value
+            lengths = try_swap(engine, port, which, -np.inf, 0.005)[1]
+            yield port, which
             undo_swap(engine, port, which, lengths)
+
+
+def refine(climber: Climber, port: int, tolerance: float) -> None:
+    """Go on fitting the five branches of the neighbour that the engine is on."""
+    ends = 3 * (np.array([[port], [climber.engine.back[port]]]) // 3) + np.arange(3)
+    climber.likelihood.fit_lengths(tolerance, rounds=10, ports=ends.ravel())
 
 
 def resampled_weights(partitions: Sequence[Patterns], replicates: int, rng: np.random.Generator) -> np.ndarray:

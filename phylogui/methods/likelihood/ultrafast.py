@@ -14,7 +14,7 @@ import numpy as np
 from phylogui.methods.likelihood.climber import Climber
 from phylogui.methods.likelihood.crew import Crew
 from phylogui.methods.likelihood.differences import split_keys, swapped_key
-from phylogui.methods.likelihood.neighbours import neighbours, resampled_weights
+from phylogui.methods.likelihood.neighbours import neighbours, refine, resampled_weights
 from phylogui.methods.likelihood.visits import Reach
 from phylogui.methods.topology import Topology, tree_ports
 from phylogui.runtime.parallel import each
@@ -22,7 +22,8 @@ from phylogui.runtime.parallel import each
 _REACH = Reach(radius=0, targets=0, slack=0.0, margin=1.0, least_gain=0.1)
 _LEAST_ROUNDS, _MOST_ROUNDS, _CORRELATION = 100, 1000, 0.99
 _TIE = 0.5  # trees this close in log-likelihood win a replicate by lot
-_HOPELESS = 5.0  # a neighbour that loses the square of this is beyond the reach of resampling
+_CLOSE, _HOPELESS = 2.5, 4.5  # a neighbour's loss, in standard deviations of its resampled value
+_ROUGH = 10.0  # a smaller loss leaves little for a longer fit to win back
 _BRANCHES_AT_ONCE = 128
 
 
@@ -101,20 +102,31 @@ def _offers(climber: Climber, task: _Task, rng: np.random.Generator) -> Iterator
     """The loaded tree, then its neighbours a run of branches at a time."""
     likelihood, back = climber.likelihood, climber.engine.back.copy()
     keys, replicates = split_keys(back), task.weights.shape[1]
-    has, value = np.isin(task.keys, keys), likelihood.log_likelihood()
+    has, own = np.isin(task.keys, keys), likelihood.pattern_log_likelihoods()
+    counts = np.concatenate([patterns.weights for patterns in likelihood.problem.patterns])
 
     def scored(rows: list[np.ndarray]) -> np.ndarray:
         changes = (np.array(rows) - task.log_likelihoods).astype(np.float32)
         return changes @ task.weights + _TIE * rng.random((len(rows), replicates), np.float32)
 
-    yield _Offer(scored([likelihood.pattern_log_likelihoods()])[0], np.tile(has, (replicates, 1)))
+    yield _Offer(scored([own])[0], np.tile(has, (replicates, 1)))
     ports = climber.inner_branches()
     for first in range(0, len(ports), _BRANCHES_AT_ONCE):
         rows, haves = [], []
-        for port, which, reached in neighbours(climber, ports[first : first + _BRANCHES_AT_ONCE], value - _HOPELESS**2):
-            if reached > value - _HOPELESS**2:
-                rows.append(likelihood.pattern_log_likelihoods(port))
+        for port, which in neighbours(climber, ports[first : first + _BRANCHES_AT_ONCE]):
+            if (row := _if_in_reach(climber, port, own, counts)) is not None:
+                rows.append(row)
                 haves.append(has & (task.keys != keys[port]) | (task.keys == swapped_key(back, keys, port, which)))
         if rows:
             scores = scored(rows)
             yield _Offer(scores.max(axis=0), np.array(haves)[scores.argmax(axis=0)])
+
+
+def _if_in_reach(climber: Climber, port: int, own: np.ndarray, counts: np.ndarray) -> np.ndarray | None:
+    """A neighbour's log-likelihoods, unless no resample could favour it. On long alignments, even a far one can."""
+    row = climber.likelihood.pattern_log_likelihoods(port)
+    loss, deviation = (own - row) @ counts, ((own - row) ** 2 @ counts) ** 0.5
+    if _ROUGH < loss < _CLOSE * deviation:
+        refine(climber, port, _ROUGH / 10)
+        return climber.likelihood.pattern_log_likelihoods(port)
+    return row if loss < _HOPELESS * deviation + _TIE else None

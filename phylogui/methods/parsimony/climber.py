@@ -6,24 +6,16 @@ import numpy as np
 
 from phylogui.methods.parsimony.fusing import fuse
 from phylogui.methods.parsimony.scorers import hide_columns, reset, working_copy
-from phylogui.methods.parsimony.scoring import Scorer, add_cheaply, length_at
+from phylogui.methods.parsimony.scoring import Scorer, add_cheaply, first_three, length_at
 from phylogui.methods.parsimony.shortest import Shortest
 from phylogui.methods.parsimony.swapping import MOST_PAIRED, Reach, neighbours, swap, walks_for
-from phylogui.methods.topology import tree_ports, unlinked
+from phylogui.methods.topology import tree_ports
 from phylogui.runtime.progress import Progress
 
 _WORK_BETWEEN_CHECKS = 1 << 27  # bytes of rows, which take some tens of milliseconds at most
 _FULL_SWAPPING_TAXA = 60
 _TREES_AT_ONCE = 32
 _HIDDEN_SHARES = 0.08, 0.4  # large trees gain most from small shocks, and small ones from large
-
-
-def first_three(tips: np.ndarray) -> np.ndarray:
-    """The one tree of the first three of these tip ports, with room for the rest."""
-    back = unlinked(len(tips))
-    inner = 3 * len(tips) + np.arange(3)
-    back[tips[:3]], back[inner] = inner, tips[:3]
-    return back
 
 
 class Climber:

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from phylogui.methods.parsimony.characters import Characters
-from phylogui.methods.parsimony.climber import first_three
 from phylogui.methods.parsimony.enumeration import Descent, descend, expand
 from phylogui.methods.parsimony.fitch import UNLIMITED
 from phylogui.methods.parsimony.lookahead import masks_for
 from phylogui.methods.parsimony.scorers import reset, working_copy
-from phylogui.methods.parsimony.scoring import Scorer, add_tip, length_at
+from phylogui.methods.parsimony.scoring import Scorer, add_tip, first_three, length_at
 from phylogui.methods.parsimony.shortest import Shortest
 from phylogui.runtime.progress import Progress
 from phylogui.runtime.simd import WORDS

@@ -7,7 +7,7 @@ from phylogui.methods.parsimony import fitch, sankoff
 from phylogui.methods.parsimony.fitch import UNLIMITED
 from phylogui.methods.parsimony.planes import Fitch
 from phylogui.methods.parsimony.sankoff import Sankoff
-from phylogui.methods.topology import children, connect, is_tip, regraft, stale_subtrees
+from phylogui.methods.topology import children, connect, is_tip, regraft, stale_subtrees, unlinked
 from phylogui.runtime.integers import wide
 from phylogui.runtime.jit import inlined, kernel, step
 
@@ -60,6 +60,14 @@ def length_at(scorer: Scorer, back: np.ndarray, port: int) -> int:
     refresh(scorer, back, port)
     refresh(scorer, back, other)
     return scorer.steps[port] + scorer.steps[other] + join(scorer, len(back), port, other)
+
+
+def first_three(tips: np.ndarray) -> np.ndarray:
+    """The one tree of the first three of these tip ports, with room for the rest."""
+    back = unlinked(len(tips))
+    inner = 3 * len(tips) + np.arange(3)
+    back[tips[:3]], back[inner] = inner, tips[:3]
+    return back
 
 
 @inlined

@@ -1,10 +1,11 @@
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from phylogui.data.alignment import Alignment
 from phylogui.data.splits import split_keys as tree_keys
 from phylogui.data.tree_edits import collapsed, pruned
 from phylogui.formats.newick import parse_newick
@@ -16,6 +17,7 @@ from phylogui.methods.likelihood.guide import Guide, constraint_characters
 from phylogui.methods.likelihood.interchange import swap
 from phylogui.methods.likelihood.problem import Patterns, Problem
 from phylogui.methods.likelihood.search import EFFORTS, search
+from phylogui.methods.likelihood.ultrafast import ultrafast_bootstrap
 from phylogui.methods.parsimony.fitch import tree_length
 from phylogui.methods.topology import from_tree, to_tree
 from phylogui.models.model import bind
@@ -130,3 +132,25 @@ def test_long_branches_that_mislead_parsimony_do_not_mislead_the_search(newick, 
         alignment = evolved(truth, 20_000, seed)
         found = to_tree(best_of(problem_of(alignment), effort, seed).tree.back, alignment.names)
         assert set(tree_keys(found).tolist()) == set(tree_keys(truth).tolist())
+
+
+def test_a_fit_that_starts_at_the_optimum_stays_there():
+    """The slope is then mere rounding, and its sign means nothing."""
+    patterns = Alignment.from_rows("ABCD", ["".join(row) for row in zip(*product("ACGT", repeat=4), strict=True)])
+    problem = problem_of(patterns)
+    likelihood = Likelihood(problem, Progress(), np.float64)
+    for long, short in product(np.linspace(0.05, 1.2, 24), repeat=2):
+        tree = parse_newick(f"((A:{long},B:{short}):{short},C:{long},D:{short});")[0]
+        likelihood.load(start := from_tree(tree, patterns.names))
+        likelihood.set_weights([1e6 * np.exp(likelihood.pattern_log_likelihoods())])
+        likelihood.fit_lengths(0.01)
+        assert likelihood.tree.length == pytest.approx(start.length, rel=1e-3)
+
+
+def test_ultrafast_support_sees_a_close_rival_on_a_long_alignment():
+    """Two genes with different trees: the rival is far behind by any fixed margin, but not beside its own variance."""
+    first = evolved(parse_newick("((A:.06,B:.06):.05,C:.06,D:.3);")[0], 25_000)
+    cells = np.hstack([first.cells, first.cells[[0, 2, 1, 3], :24_700]])
+    crew = Crew(problem_of(Alignment(first.names, cells)), Progress())
+    best = search(crew, EFFORTS["quick"], 1, lambda best: None, None)
+    assert 50 < np.nanmax(ultrafast_bootstrap(crew, best.tree, 1000, 1).support) < 75

@@ -2,10 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phylogui.methods.parsimony.climber import first_three
 from phylogui.methods.parsimony.fitch import spr_round, target_rows, tree_length
 from phylogui.methods.parsimony.planes import fitch_for
-from phylogui.methods.parsimony.scoring import add_cheaply
+from phylogui.methods.parsimony.scoring import add_cheaply, first_three
 from phylogui.methods.topology import to_tree
 
 
