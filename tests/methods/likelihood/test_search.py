@@ -144,7 +144,7 @@ def test_a_fit_that_starts_at_the_optimum_stays_there():
         likelihood.load(start := from_tree(tree, patterns.names))
         likelihood.set_weights([1e6 * np.exp(likelihood.pattern_log_likelihoods())])
         likelihood.fit_lengths(0.01)
-        assert likelihood.tree.length == pytest.approx(start.length, rel=1e-3)
+        assert likelihood.tree.length == pytest.approx(start.length, abs=1e-4)
 
 
 def test_ultrafast_support_sees_a_close_rival_on_a_long_alignment():
