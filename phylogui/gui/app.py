@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from phylogui.gui import theme
 from phylogui.gui.main_window import MainWindow
+from phylogui.gui.plugins import modules_of
 from phylogui.gui.workers import Failure, Task, end_all_tasks, notices
 
 _VIEWS = "tree.canvas", "tree.view", "alignment.view", "prepare.preparer", "workspace", "widgets.figure"
@@ -50,7 +51,7 @@ def open_window(files: Sequence[str | Path] = ()) -> int:
     window.files.open(files)
     application.file_handed_over.connect(lambda path: window.files.open([path]))
     loading = Task(lambda progress: importlib.import_module("matplotlib.figure"))  # while the user picks a file
-    loading.ended.connect(lambda: _load_views(window, _VIEWS))
+    loading.ended.connect(lambda: _load_views(window, _view_modules()))
     loading.begin()
     if not os.environ.get("PHYLOGUI_NO_WARMUP"):
         window.warm_up()
@@ -59,10 +60,15 @@ def open_window(files: Sequence[str | Path] = ()) -> int:
     return status
 
 
+def _view_modules() -> list[str]:
+    contributed = *modules_of("phylogui.gui.editors"), *modules_of("phylogui.gui.results")
+    return [*(f"phylogui.gui.{name}" for name in _VIEWS), *contributed]
+
+
 def _load_views(window: MainWindow, modules: Sequence[str]) -> None:
     """A turn of the event loop for each, so that opening the first file need not stall for them all."""
     if modules:
-        importlib.import_module(f"phylogui.gui.{modules[0]}")
+        importlib.import_module(modules[0])
         QTimer.singleShot(1, window, lambda: _load_views(window, modules[1:]))
 
 

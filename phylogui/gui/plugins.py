@@ -6,9 +6,12 @@ from functools import cache
 from typing import Any
 
 
+def modules_of(package: str) -> list[str]:
+    return [each.name for each in pkgutil.iter_modules(importlib.import_module(package).__path__, f"{package}.")]
+
+
 @cache
 def contributions(package: str, name: str) -> tuple[Any, ...]:
     """The value called `name` in each module of the package that has one."""
-    found = pkgutil.iter_modules(importlib.import_module(package).__path__, f"{package}.")
-    modules = [importlib.import_module(each.name) for each in found]
+    modules = map(importlib.import_module, modules_of(package))
     return tuple(getattr(module, name) for module in modules if hasattr(module, name))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from phylogui.data.tree import Tree
@@ -41,8 +42,7 @@ def _lines(tree: Tree, row_of: dict[str, int]) -> np.ndarray:
 def draw_cloud(figure: Figure, cloud: Cloud, unit: str) -> None:
     axes, strength = figure.add_subplot(), float(np.clip(10 / len(cloud.lines), 0.06, 0.5))
     width = float(np.clip(40 / len(cloud.names), 0.25, 0.9))
-    for line in cloud.lines:
-        axes.plot(line[:, 0], line[:, 1], "C0", linewidth=width, alpha=strength, scalex=False, scaley=False)
+    axes.add_collection(LineCollection(cloud.lines, colors="C0", linewidths=width, alpha=strength), autolim=False)
     heights = [np.nanmax(line[:, 0]) for line in cloud.lines]
     axes.set(xlim=(1.03 * np.quantile(heights, 0.98), 0), ylim=(len(cloud.names) - 0.5, -0.5))
     axes.set_xlabel(f"{'Age' if cloud.is_timed else 'Mean distance to the tips'} ({unit})")

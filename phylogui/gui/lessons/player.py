@@ -21,7 +21,6 @@ from phylogui.gui.widgets.notice import Notice
 from phylogui.gui.widgets.text import button, label
 from phylogui.gui.workers import Failure, Task, in_background, notices
 from phylogui.lessons.catalog import LESSONS, Lesson, find_lesson
-from phylogui.lessons.handout import slides_of, write_handout
 from phylogui.lessons.inputs import DataInput, Input
 from phylogui.lessons.lesson import Part, Step
 from phylogui.lessons.own_data import own_texts
@@ -256,6 +255,8 @@ class Player(QWidget):
             notices.failed.emit(failure)
 
     def _export(self) -> None:
+        from phylogui.lessons.handout import slides_of, write_handout  # the PDF writer is slow to load
+
         assert self.part
         heading = f"{self.lesson.title}: {self.part.title}"
         slides = slides_of(heading, self.transport.steps)

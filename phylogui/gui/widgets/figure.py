@@ -1,5 +1,6 @@
 """A matplotlib figure that follows the theme and can be exported."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -27,6 +28,7 @@ class _Canvas(FigureCanvasQTAgg):
     def __init__(self, figure: Figure) -> None:
         super().__init__(figure)
         self._is_laid_out, self._picture = False, QImage()
+        self.seconds = self._began = 0.0  # how long the last picture took, and when it was begun
         self._layout_turn = QTimer(self, singleShot=True, interval=_TURN_MILLISECONDS)
         self._layout_turn.timeout.connect(self._lay_out)
         self._drawing_turn = QTimer(self, singleShot=True, interval=_TURN_MILLISECONDS)
@@ -55,6 +57,7 @@ class _Canvas(FigureCanvasQTAgg):
         self.figure.set_layout_engine(engine)
         pixels = self.buffer_rgba()
         self._picture = QImage(pixels, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888).copy()
+        self.seconds = time.monotonic() - self._began
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Until the new picture is ready, the last one is stretched to fit."""
@@ -63,6 +66,7 @@ class _Canvas(FigureCanvasQTAgg):
             painter.drawImage(self.rect(), self._picture)
 
     def _lay_out(self) -> None:
+        self._began = time.monotonic()
         if engine := self.figure.get_layout_engine():
             with in_style(_screen_style()):  # ticks are made on the way
                 engine.execute(self.figure)

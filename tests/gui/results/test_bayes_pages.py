@@ -34,7 +34,7 @@ def test_every_view(with_toy, settings):
         move["acceptance"] for move in result.values["moves"]
     ]
     trees = with_toy.turn_to("Trees")
-    assert len(trees.pane.figure.axes[0].lines) == result.values["samples"]
+    assert len(trees.pane.figure.axes[0].collections[0].get_paths()) == result.values["samples"]
     with_toy.choose(trees.tree_box, "Show: most probable topology")
     assert workspace.tree_view.tree is result.trees[2]
     assert bool(workspace.show_page("Ages")) == bool(settings)

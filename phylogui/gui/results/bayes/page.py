@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 
 from matplotlib.figure import Figure
-from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
@@ -62,10 +62,8 @@ class LivePage(QWidget):
             began, self.result, self._is_drawn = time.monotonic(), latest, True
             self.verdict.setText(_verdict(latest, bool(self.context.live)))
             self.refresh()
-            QTimer.singleShot(0, self, lambda: self._rest_after(began))  # once the canvas has been drawn
-
-    def _rest_after(self, began: float) -> None:
-        self._due = began + min((time.monotonic() - began) / _DRAWING_SHARE, _LONGEST_REST)
+            spent = time.monotonic() - began + sum(pane.canvas.seconds for pane in self.findChildren(FigurePane))
+            self._due = began + min(spent / _DRAWING_SHARE, _LONGEST_REST)
 
 
 def _verdict(result: Result, is_running: bool) -> str:
