@@ -14,10 +14,11 @@ def neighbours(climber: Climber, ports: np.ndarray) -> Iterator[tuple[int, int]]
     """Put the engine on each allowed neighbour in turn, roughly fitted, and yield the port and which interchange."""
     engine = climber.engine
     for port in ports.tolist():
-        allowed = [extra_steps(climber.fitch, engine.back, port, which) < BROKEN_CONSTRAINT / 2 for which in (0, 1)]
-        for which in np.flatnonzero(allowed).tolist():
+        for which in 0, 1:
             if climber.progress.stopping:
                 return
+            if extra_steps(climber.fitch, engine.back, port, which) > BROKEN_CONSTRAINT / 2:
+                continue
             lengths = try_swap(engine, port, which, -np.inf, 0.005)[1]
             yield port, which
             undo_swap(engine, port, which, lengths)

@@ -73,7 +73,8 @@ class Partition:
         return mantissas * np.exp2(exponents)
 
     def _varying_chance(self) -> float:
-        return max(1 - float(self._constant_chances().sum()), 1e-15)
+        is_ascertained = self._constants.stop > self._constants.start
+        return max(1 - float(self._constant_chances().sum()), 1e-15) if is_ascertained else 1.0
 
     def log_likelihoods(self) -> np.ndarray:
         """Of each pattern, as the engine last evaluated it."""

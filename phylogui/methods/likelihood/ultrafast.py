@@ -22,7 +22,7 @@ from phylogui.runtime.parallel import each
 _REACH = Reach(radius=0, targets=0, slack=0.0, margin=1.0, least_gain=0.1)
 _LEAST_ROUNDS, _MOST_ROUNDS, _CORRELATION = 100, 1000, 0.99
 _TIE = 0.5  # trees this close in log-likelihood win a replicate by lot
-_CLOSE, _HOPELESS = 2.5, 4.5  # a neighbour's loss, in standard deviations of its resampled value
+_CLOSE, _HOPELESS = 2.5, 3.5  # a neighbour's loss, in standard deviations of its resampled value
 _ROUGH = 10.0  # a smaller loss leaves little for a longer fit to win back
 _BRANCHES_AT_ONCE = 128
 
@@ -43,8 +43,11 @@ class _Offer(NamedTuple):
 
 
 class _Task(NamedTuple):
+    """`keys` are those of the main tree's splits, of which the `safe` ones have no neighbour in reach."""
+
     tree: Topology
     keys: np.ndarray
+    safe: np.ndarray
     log_likelihoods: np.ndarray
     weights: np.ndarray
     seed: int
@@ -55,7 +58,9 @@ def ultrafast_bootstrap(crew: Crew, tree: Topology, replicates: int, seed: int) 
     weights = resampled_weights(crew.problem.patterns, replicates, np.random.default_rng([seed, 0xB0]))
     with crew.climber() as climber:
         climber.load(tree, due=False)
-        task = _Task(tree, split_keys(tree.back)[ports], climber.likelihood.pattern_log_likelihoods(), weights, seed)
+        keys, own = split_keys(tree.back), climber.likelihood.pattern_log_likelihoods()
+        contested = [port for port, _, _ in _rivals(climber, climber.inner_branches(), own)]
+        task = _Task(tree, keys[ports], np.setdiff1d(keys, keys[contested]), own, weights, seed)
     best = _Offer(np.full(replicates, -np.inf), np.zeros((replicates, len(ports)), bool))
     inner, history, converged = ports >= 3 * crew.problem.taxa, [], False
     for offer in each(partial(_round, crew, task), range(_MOST_ROUNDS), spread=progress):
@@ -92,18 +97,18 @@ def _round(crew: Crew, task: _Task, number: int) -> _Offer:
         if number:
             climber.shake(climber.weak_branches(0.5, rng), rng)
             climber.climb(_REACH)
-        first, *others = _offers(climber, task, rng)
+        is_new = not number or not np.isin(task.keys, split_keys(climber.engine.back)).all()
+        first, *others = _offers(climber, task, is_new, rng)
     for offer in others:
         _keep_better(first, offer)
     return first
 
 
-def _offers(climber: Climber, task: _Task, rng: np.random.Generator) -> Iterator[_Offer]:
+def _offers(climber: Climber, task: _Task, with_neighbours: bool, rng: np.random.Generator) -> Iterator[_Offer]:
     """The loaded tree, then its neighbours a run of branches at a time."""
     likelihood, back = climber.likelihood, climber.engine.back.copy()
     keys, replicates = split_keys(back), task.weights.shape[1]
     has, own = np.isin(task.keys, keys), likelihood.pattern_log_likelihoods()
-    counts = np.concatenate([patterns.weights for patterns in likelihood.problem.patterns])
 
     def scored(rows: list[np.ndarray]) -> np.ndarray:
         changes = (np.array(rows) - task.log_likelihoods).astype(np.float32)
@@ -111,22 +116,27 @@ def _offers(climber: Climber, task: _Task, rng: np.random.Generator) -> Iterator
 
     yield _Offer(scored([own])[0], np.tile(has, (replicates, 1)))
     ports = climber.inner_branches()
+    ports = ports[~np.isin(keys[ports], task.safe)] if with_neighbours else ports[:0]
     for first in range(0, len(ports), _BRANCHES_AT_ONCE):
         rows, haves = [], []
-        for port, which in neighbours(climber, ports[first : first + _BRANCHES_AT_ONCE]):
-            if (row := _if_in_reach(climber, port, own, counts)) is not None:
-                rows.append(row)
-                haves.append(has & (task.keys != keys[port]) | (task.keys == swapped_key(back, keys, port, which)))
+        for port, which, row in _rivals(climber, ports[first : first + _BRANCHES_AT_ONCE], own):
+            rows.append(row)
+            haves.append(has & (task.keys != keys[port]) | (task.keys == swapped_key(back, keys, port, which)))
         if rows:
             scores = scored(rows)
             yield _Offer(scores.max(axis=0), np.array(haves)[scores.argmax(axis=0)])
 
 
-def _if_in_reach(climber: Climber, port: int, own: np.ndarray, counts: np.ndarray) -> np.ndarray | None:
-    """A neighbour's log-likelihoods, unless no resample could favour it. On long alignments, even a far one can."""
-    row = climber.likelihood.pattern_log_likelihoods(port)
-    loss, deviation = (own - row) @ counts, ((own - row) ** 2 @ counts) ** 0.5
-    if _ROUGH < loss < _CLOSE * deviation:
-        refine(climber, port, _ROUGH / 10)
-        return climber.likelihood.pattern_log_likelihoods(port)
-    return row if loss < _HOPELESS * deviation + _TIE else None
+def _rivals(climber: Climber, ports: np.ndarray, own: np.ndarray) -> Iterator[tuple[int, int, np.ndarray]]:
+    """The neighbours that a resample could favour, with their log-likelihoods. On long alignments, far ones can be."""
+    likelihood = climber.likelihood
+    counts = np.concatenate([patterns.weights for patterns in likelihood.problem.patterns])
+    for port, which in neighbours(climber, ports):
+        row = likelihood.pattern_log_likelihoods(port)
+        losses = own - row
+        loss, deviation = losses @ counts, (losses**2 @ counts) ** 0.5
+        if _ROUGH < loss < _CLOSE * deviation:
+            refine(climber, port, _ROUGH / 10)
+            row = likelihood.pattern_log_likelihoods(port)
+        if loss < _HOPELESS * deviation + _TIE:
+            yield port, which, row

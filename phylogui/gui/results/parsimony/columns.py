@@ -1,6 +1,5 @@
 """How well each column fits. This page also marks the informative columns."""
 
-
 import numpy as np
 
 from phylogui.gui.results.context import ResultContext
