@@ -11,6 +11,7 @@ from phylogui.analysis.result import Result
 from phylogui.cli.analyses import add_tree_output, report_of, require_separate, write_trees
 from phylogui.cli.output import Report, aligned_text
 from phylogui.data.tree import Tree
+from phylogui.formats.figures import figure_format
 from phylogui.formats.files import read_trees, require_writable
 from phylogui.formats.tables import write_csv
 from phylogui.methods.compare.differences import smaller_side
@@ -35,9 +36,7 @@ def require_outputs(arguments: argparse.Namespace, *others: str) -> None:
     if getattr(arguments, "output", None):
         require_writable(arguments.output, "trees")
     if getattr(arguments, "figure", None):
-        from phylogui.plot.chart import chart_format
-
-        chart_format(arguments.figure)
+        figure_format(arguments.figure)
 
 
 def rows_of(columns: Mapping[str, Any]) -> list[list[Any]]:

@@ -12,6 +12,7 @@ from phylogui.cli.options import add_settings, settings_from
 from phylogui.cli.reporting import run_reported
 from phylogui.data.contents import Contents, Data
 from phylogui.data.matrix import DistanceMatrix
+from phylogui.formats.figures import figure_format
 from phylogui.formats.files import read_data, write_file
 from phylogui.formats.outputs import chosen_format
 from phylogui.runtime.progress import Progress
@@ -37,9 +38,7 @@ def require_outputs(
     for path in filter(None, (getattr(arguments, name) for name in matrices)):
         chosen_format(path, ("distances",))
     for path in filter(None, (getattr(arguments, name) for name in figures)):
-        from phylogui.plot.chart import chart_format
-
-        chart_format(path)
+        figure_format(path)
 
 
 def analyse(arguments: argparse.Namespace, kind: type[Settings], progress: Progress) -> tuple[Data, Result]:

@@ -11,9 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
 from phylogui.formats.atomic import replacing
-from phylogui.runtime.errors import Refusal
+from phylogui.formats.figures import figure_format
 
-CHART_FORMATS = {"SVG": ".svg", "PDF": ".pdf", "PNG": ".png"}
 _COLOR_BLIND_SAFE = ["#2b83c6", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9"]
 _style_lock = RLock()
 
@@ -48,13 +47,7 @@ def on_paper(draw: Callable[[Figure], object], inches: tuple[float, float]) -> F
     return figure
 
 
-def chart_format(path: Path) -> str:
-    if path.suffix.lower() not in CHART_FORMATS.values():
-        raise Refusal(f"{path.name}: a figure's name must end in .svg, .pdf or .png.")
-    return path.suffix[1:].lower()
-
-
 def save_chart(figure: Figure, path: Path) -> None:
-    kind = chart_format(path)
+    kind = figure_format(path)
     with replacing(path) as file:
         figure.savefig(file, format=kind, dpi=300)

@@ -8,6 +8,7 @@ from phylogui.cli.analyses import about, add_tree_output, report_of, require_sep
 from phylogui.cli.options import add_settings, settings_from
 from phylogui.cli.output import Report
 from phylogui.cli.reporting import run_reported
+from phylogui.formats.figures import figure_format
 from phylogui.formats.files import read_alignment, read_trees
 from phylogui.formats.tables import write_csv
 from phylogui.runtime.errors import Refusal
@@ -54,9 +55,7 @@ def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
 
 def _dating_settings(arguments: argparse.Namespace, newick: str) -> Dating:
     if arguments.plot:
-        from phylogui.plot.chart import chart_format
-
-        chart_format(arguments.plot)
+        figure_format(arguments.plot)
     if arguments.calibrate and arguments.calibrations:
         raise Refusal("Give the calibrations either with --calibrate or in the file of --calibrations.")
     typed = {"calibrations": "\n".join(arguments.calibrate)} if arguments.calibrate else {}

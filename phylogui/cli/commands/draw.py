@@ -10,6 +10,7 @@ from phylogui.cli.options import name_list
 from phylogui.cli.output import Report
 from phylogui.data import tree_edits
 from phylogui.data.tree import Tree
+from phylogui.formats.figures import figure_format
 from phylogui.formats.files import read_text, read_trees
 from phylogui.formats.traits import read_traits
 from phylogui.methods.prepare.taxa import new_names_in
@@ -106,9 +107,8 @@ def _page(text: str) -> Page:
 
 def execute(arguments: argparse.Namespace, progress: Progress) -> Report:
     from phylogui.plot.tree.picture import export_tree
-    from phylogui.plot.tree.render import format_of
 
-    format_of(arguments.output)
+    figure_format(arguments.output)
     require_separate(arguments, "output")
     tree, style, remarks = _chosen_tree(arguments, progress)
     style = _styled(style, arguments)

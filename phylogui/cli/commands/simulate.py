@@ -14,6 +14,7 @@ from phylogui.cli.output import Report
 from phylogui.cli.reporting import run_reported
 from phylogui.data.contents import Contents
 from phylogui.data.tree import Tree
+from phylogui.formats.figures import figure_format
 from phylogui.formats.files import read_trees, require_writable, write_file
 from phylogui.formats.newick import to_newick
 from phylogui.formats.outputs import chosen_format
@@ -97,10 +98,10 @@ def _simulate(arguments: argparse.Namespace, progress: Progress) -> Report:
 def _recover(arguments: argparse.Namespace, progress: Progress) -> Report:
     _refuse(arguments, "does not go with --recover, which takes --lengths and --plot", "columns", "output")
     if arguments.plot:
-        from phylogui.plot.chart import chart_format, on_paper, save_chart
+        from phylogui.plot.chart import on_paper, save_chart
         from phylogui.plot.recovery import draw_recovery
 
-        chart_format(arguments.plot)
+        figure_format(arguments.plot)
     settings, tree = _settings_and_tree(arguments, Recovery, progress)
     if settings.random_tree != "none":
         _refuse(arguments, "does not apply, since each replicate has a tree of its own", "true_tree")

@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QLabel, QVBoxLayout
 
 from phylogui.data.contents import Contents
+from phylogui.formats.figures import FIGURE_FORMATS
 from phylogui.gui.preferences import preferences
 from phylogui.gui.tree.controls import Choice, Number
 from phylogui.gui.tree.studio import image_of
@@ -24,7 +25,6 @@ from phylogui.runtime.progress import Progress
 if TYPE_CHECKING:
     from phylogui.gui.tree.view import TreeView
 
-_FIGURES = {"SVG": ".svg", "PDF": ".pdf", "PNG": ".png"}
 _TREE_FILES = {"Newick": ".nwk", "NEXUS": ".nex"}
 _PAGES = {name: text for name, (text, _) in PAGES.items()} | {"screen": "As on the screen", "custom": "Custom"}
 _PREVIEW = 620, 440
@@ -186,13 +186,13 @@ class ExportDialog(QDialog):
             from phylogui.formats.files import write_file
             from phylogui.plot.tree.render import save_scene
 
-            if path.suffix.lower() in _FIGURES.values():
+            if path.suffix.lower() in FIGURE_FORMATS.values():
                 scene = make(Progress())
                 return [*shortcomings(scene), *save_scene(scene, path, dpi)]
             renamed = replace(tree, labels=tuple(new_names.get(label, label) for label in tree.labels))
             return write_file(path, Contents(trees=(renamed,)))
 
-        export(self._view, "Export tree", tree.name or "tree", _FIGURES | _TREE_FILES, write)
+        export(self._view, "Export tree", tree.name or "tree", FIGURE_FORMATS | _TREE_FILES, write)
 
 
 def export_dialog(view: "TreeView") -> None:

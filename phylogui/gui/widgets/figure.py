@@ -10,10 +10,11 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from phylogui.formats.figures import FIGURE_FORMATS
 from phylogui.gui import theme
 from phylogui.gui.widgets.files import export
 from phylogui.gui.widgets.text import button, label
-from phylogui.plot.chart import CHART_FORMATS, chart_style, in_style, on_paper, save_chart
+from phylogui.plot.chart import chart_style, in_style, on_paper, save_chart
 
 _TURN_MILLISECONDS = 5
 
@@ -67,7 +68,7 @@ class _Canvas(FigureCanvasQTAgg):
 
     def _lay_out(self) -> None:
         self._began = time.monotonic()
-        if engine := self.figure.get_layout_engine():
+        if self.figure.axes and (engine := self.figure.get_layout_engine()):
             with in_style(_screen_style()):  # ticks are made on the way
                 engine.execute(self.figure)
         self._is_laid_out = True
@@ -114,4 +115,4 @@ class FigurePane(QWidget):
     def _export(self) -> None:
         width, height = self.figure.get_size_inches()
         figure = on_paper(self._draw, (width, height))
-        export(self, "Export figure", self._name, CHART_FORMATS, lambda path: save_chart(figure, path))
+        export(self, "Export figure", self._name, FIGURE_FORMATS, lambda path: save_chart(figure, path))

@@ -15,6 +15,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from phylogui.formats.atomic import replacing
+from phylogui.formats.figures import figure_format
 from phylogui.plot.tree.fonts import BASELINE, font, named_font, outline, printable
 from phylogui.plot.tree.scene import Boxes, Dots, Face, Lines, Scene, Shapes, Text
 from phylogui.runtime.errors import Refusal
@@ -22,7 +23,6 @@ from phylogui.runtime.errors import Refusal
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-FORMATS = "svg", "pdf", "png"
 PIXELS_PER_INCH = 96
 PRINT_DPI = 300
 _LONGEST_PDF_INCHES = 200  # readers refuse larger pages
@@ -171,15 +171,9 @@ def add_scene(axes: "Axes", scene: Scene) -> None:
     axes.add_artist(_SceneArtist(scene))
 
 
-def format_of(path: FilePath) -> str:
-    if (extension := path.suffix.lower()[1:]) not in FORMATS:
-        raise Refusal(f"{path.name}: a figure's name must end in .svg, .pdf or .png.")
-    return extension
-
-
 def save_scene(scene: Scene, path: FilePath, dpi: int = PRINT_DPI) -> list[str]:
     """Write the format that the extension names. Returns remarks for the user."""
-    extension = format_of(path)
+    extension = figure_format(path)
     with replacing(path) as file:
         return write_scene(scene, file, extension, dpi)
 

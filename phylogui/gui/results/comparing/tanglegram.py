@@ -8,6 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from phylogui.analysis.result import Result
+from phylogui.formats.figures import FIGURE_FORMATS
 from phylogui.gui.results.context import ResultContext
 from phylogui.gui.selection import Selection
 from phylogui.gui.tree.studio import image_of
@@ -19,7 +20,6 @@ from phylogui.gui.widgets.text import button, label
 if TYPE_CHECKING:
     from phylogui.plot.tanglegram import Sheet, Tanglegram
 
-_FIGURES = {"SVG": ".svg", "PDF": ".pdf", "PNG": ".png"}
 _LOWEST_ROW, _TALLEST_ROW = 13, 40
 
 
@@ -56,7 +56,7 @@ class TanglegramPage(QWidget):
 
         self.canvas = TangleCanvas(figure, self._selection, self.whole)
         self._footer.addWidget(
-            button("Export figure…", lambda: export(self, "Export figure", "Tanglegram", _FIGURES, write))
+            button("Export figure…", lambda: export(self, "Export figure", "Tanglegram", FIGURE_FORMATS, write))
         )
         return self.canvas
 
