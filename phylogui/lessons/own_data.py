@@ -9,6 +9,7 @@ import numpy as np
 from phylogui.data.alignment import Alignment
 from phylogui.data.contents import Contents
 from phylogui.data.matrix import DistanceMatrix
+from phylogui.data.names import places_in
 from phylogui.data.tree import Tree
 from phylogui.data.tree_edits import pruned
 from phylogui.formats.newick import to_newick
@@ -81,7 +82,6 @@ def _measured(alignment: Alignment, model: str) -> str:
 
 
 def _matrix_text(matrix: DistanceMatrix, names: Sequence[str]) -> str:
-    from phylogui.methods.distance.fit import places_in
     from phylogui.methods.distance.triangle import between
 
     places = places_in(matrix.names, names)

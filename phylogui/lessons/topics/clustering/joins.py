@@ -7,6 +7,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from phylogui.data.matrix import DistanceMatrix
+from phylogui.data.names import places_in
 from phylogui.data.tree import Tree, preorder
 from phylogui.data.tree_edits import collapsed
 from phylogui.lessons.lesson import Question, Step, ask, ask_number, number, term
@@ -15,7 +16,7 @@ from phylogui.lessons.tables import table_panel
 from phylogui.lessons.topics.clustering.matrices import both_ways, matrix_panel, square_cells
 from phylogui.lessons.trees import Marks, length_texts, tree_panel, unrooted_panel
 from phylogui.lessons.words import group, lettered
-from phylogui.methods.distance.fit import path_lengths, places_in
+from phylogui.methods.distance.fit import path_lengths
 from phylogui.methods.distance.joining import Stage, agglomerate
 from phylogui.methods.distance.triangle import between
 from phylogui.runtime.progress import Progress

@@ -7,12 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from phylogui.data.matrix import DistanceMatrix
+from phylogui.data.names import places_in
 from phylogui.lessons.lesson import Step, ask, ask_number, number
 from phylogui.lessons.panels import Panel, Sheet, beside
 from phylogui.lessons.topics.clustering.matrices import matrix_panel
 from phylogui.lessons.trees import Marks, in_order, length_texts, tree_panel
 from phylogui.lessons.words import counted, lettered
-from phylogui.methods.distance.fit import path_lengths, places_in
+from phylogui.methods.distance.fit import path_lengths
 from phylogui.methods.distance.spanning import Link, spanning_links
 from phylogui.methods.distance.trees import joined_tree
 from phylogui.methods.distance.triangle import between
