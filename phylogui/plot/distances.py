@@ -43,7 +43,7 @@ def draw_heat_map(
     cells = np.concatenate([between(matrix.values, band[:, None], drawn) for band in bands], dtype=np.float32)
     top = cells.max() if count <= 100 else np.quantile(cells[::3, ::3], 0.999)  # or one outlier would flatten the rest
     edges = -0.5, count - 0.5, count - 0.5, -0.5
-    image = axes.imshow(cells, "viridis_r", vmin=0, vmax=top or 1, extent=edges)
+    image = axes.imshow(cells, "viridis_r", vmin=0, vmax=float(top or 1), extent=edges)
     image.set(interpolation="nearest", interpolation_stage="data")  # colours the pixels, not the million cells
     bar, beyond = axes.inset_axes((1.03, 0, 0.03, 1)), "max" if top < cells.max() else "neither"
     scale = figure.colorbar(image, cax=bar, label=unit.capitalize() or "Distance", extend=beyond)
