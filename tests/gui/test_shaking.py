@@ -12,6 +12,7 @@ from collections import Counter
 import psutil
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QObject
+from PySide6.QtWidgets import QApplication
 
 from phylogui.analysis.bayes import BayesTree
 from phylogui.analysis.distance import Distances, DistanceTree
@@ -43,6 +44,7 @@ def shaker(user, seed, inputs, tmp_path, monkeypatch):
     was = theme.chosen_theme()
     yield shaker
     theme.apply_theme(was)
+    QApplication.clipboard().clear()  # Qt's offscreen platform crashes at exit if a copied figure is left there
 
 
 @pytest.fixture
