@@ -32,11 +32,17 @@ def _alignment(value: Any) -> Qt.AlignmentFlag:
 class _Model(QAbstractTableModel):
     """Formats only the cells in view, and sorts through `order`, so a million rows cost little."""
 
-    def __init__(self, parent: QWidget, columns: Mapping[str, Column], formats: Mapping[str, str]) -> None:
+    def __init__(self, parent: QWidget, formats: Mapping[str, str]) -> None:
         super().__init__(parent)
+        self.formats, self.order = formats, np.arange(0)
+        self.header: list[str] = []
+        self.columns: list[Column] = []
+
+    def fill(self, columns: Mapping[str, Column]) -> None:
+        self.beginResetModel()
         self.header, self.columns = list(columns), list(columns.values())
-        self.formats = formats
         self.order = np.arange(len(self.columns[0]) if self.columns else 0)
+        self.endResetModel()
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self.order)
@@ -76,8 +82,8 @@ class _Model(QAbstractTableModel):
         self.endResetModel()
 
     def rows(self, order: Sequence[int] | np.ndarray) -> Iterator[list[Any]]:
-        for row in order:
-            yield ["" if _is_absent(column[row]) else column[row] for column in self.columns]
+        columns = self.columns  # those of now, since a worker may take the rows later
+        return (["" if _is_absent(column[row]) else column[row] for column in columns] for row in order)
 
 
 class Table(QWidget):
@@ -92,8 +98,10 @@ class Table(QWidget):
         self, columns: Mapping[str, Column], name: str, formats: Mapping[str, str] | None = None, caption: str = ""
     ) -> None:
         super().__init__()
-        self._name, self._formats = name, formats or {}
+        self._name, self._model = name, _Model(self, formats or {})
         self.view = QTableView(showGrid=False, wordWrap=False)
+        self.view.setModel(self._model)  # once only, since replacing a view's model can crash PySide
+        self.view.selectionModel().selectionChanged.connect(lambda: self.rows_selected.emit(self.selected_rows()))
         self.view.setAlternatingRowColors(True)
         self.view.setTabKeyNavigation(False)
         self.view.setAccessibleName(name)
@@ -118,11 +126,7 @@ class Table(QWidget):
         self.set_columns(columns)
 
     def set_columns(self, columns: Mapping[str, Column]) -> None:
-        earlier, self._model = self.view.model(), _Model(self, columns, self._formats)
-        self.view.setModel(self._model)
-        if earlier:
-            earlier.deleteLater()
-        self.view.selectionModel().selectionChanged.connect(lambda: self.rows_selected.emit(self.selected_rows()))
+        self._model.fill(columns)
         self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.view.setSortingEnabled(True)
         for column in range(min(len(columns), 30)):  # the first screen; measuring a wide matrix would take long
