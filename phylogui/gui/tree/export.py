@@ -196,7 +196,13 @@ class ExportDialog(QDialog):
 
 
 def export_dialog(view: "TreeView") -> None:
+    def close_without_tree() -> None:
+        if not view.tree:  # as when a file that was being read is shown
+            dialog.reject()
+
     dialog = ExportDialog(view)
+    view.tree_changed.connect(close_without_tree)
     if dialog.exec():
         dialog.save()
+    view.tree_changed.disconnect(close_without_tree)
     dialog.deleteLater()
