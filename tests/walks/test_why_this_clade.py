@@ -18,7 +18,8 @@ def test_why_this_clade(user):
     tree = tree_view.tree
     clade = next(node for node in range(tree.node_count) if set(tree.clade_names(node)) == APES)
 
-    user.click_at(tree_view.canvas.viewport(), tree_view.point_of(clade) - QPoint(4, 0))
+    end, start = tree_view.point_of(clade), tree_view.point_of(int(tree.parent[clade]))
+    user.click_at(tree_view.canvas.viewport(), QPoint((start.x() + end.x() + 1) // 2, end.y()))
     user.wait()
     expected = find_regions(data, data.rows_named(APES))
     assert window.selection.taxa == APES

@@ -117,6 +117,8 @@ def test_the_paragraph_tells_the_settings_and_its_command_gives_the_same_result(
     again = command(*words)
     expected = msgspec.json.decode(msgspec.json.encode(report_of(result).values, enc_hook=lambda array: array.tolist()))
     keys = expected.keys() - {"seconds", "stopped_early"}
+    if getattr(settings, "time_limit", None):  # one run may have been ahead, and its spare rounds count as tried
+        keys -= {"moves"}
     assert (program, methods.caveat) == ("phylogui", "")
     assert {key: again[key] for key in keys} == {key: expected[key] for key in keys}
 
