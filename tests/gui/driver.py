@@ -20,8 +20,11 @@ class User:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
 
     def wait(self):
-        """Until nothing is being read, computed or written."""
+        """Until nothing is being read, computed or written, and the layouts have followed, which takes a few turns."""
         QApplication.processEvents()
+        self.wait_until(lambda: not running_tasks())
+        for _ in range(5):
+            QApplication.processEvents()
         self.wait_until(lambda: not running_tasks())
 
     def button(self, text, within=None):
