@@ -178,9 +178,25 @@ class _Patience:
         return time.monotonic() >= self._end
 
 
+class _Client(distributed.Client):
+    """Dask leaves a client that failed to connect to the garbage collector, which may then close it while the next
+    client holds the lock that both need. So it is closed at once, and the collector has nothing to do."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        try:
+            super().__init__(*arguments, **options)
+        except Exception:
+            with suppress(Exception):  # it may be only half made, and the first error is the one to tell
+                self.close(timeout=2)
+            raise
+
+    def __del__(self) -> None:
+        pass
+
+
 def _connected(address: str) -> distributed.Client:
     try:
-        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="phylogui")
+        return _Client(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="phylogui")
     except TypeError as error:
         raise Refusal(f"{address} needs a certificate: {error}. Name yours in Dask's configuration.") from None
     except ValueError as error:

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import socket
@@ -264,6 +265,15 @@ def test_an_address_where_nothing_answers_is_refused(command, file):
 @pytest.mark.parametrize("address", ["pigeon://127.0.0.1:1", "tcp://127.0.0.1:port", "127.0.0.1"])
 def test_a_malformed_address_is_refused(command, file, address):
     assert "tcp://HOST:PORT" in command("tree", file, "--scheduler", address, refused=True)
+
+
+def test_a_failed_connection_leaves_the_collector_nothing_to_close(command, file, monkeypatch):
+    """Closing takes a lock that the next connection may be holding."""
+    command("tree", file, "--scheduler", "pigeon://127.0.0.1:1", refused=True)
+    closed = []
+    monkeypatch.setattr("distributed.Client.close", lambda client, **_: closed.append(client))
+    gc.collect()
+    assert not closed
 
 
 def test_a_missing_extra_is_named(command, file, monkeypatch):
