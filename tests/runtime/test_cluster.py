@@ -269,6 +269,7 @@ def test_a_malformed_address_is_refused(command, file, address):
 
 def test_a_failed_connection_leaves_the_collector_nothing_to_close(command, file, monkeypatch):
     """Closing takes a lock that the next connection may be holding."""
+    gc.collect()  # the clients of other tests
     command("tree", file, "--scheduler", "pigeon://127.0.0.1:1", refused=True)
     closed = []
     monkeypatch.setattr("distributed.Client.close", lambda client, **_: closed.append(client))
