@@ -56,6 +56,8 @@ def search(alignment: Alignment, settings: ParsimonySettings, progress: Progress
         found = _exact(characters, settings, plan, progress.part(0, share))
     result = _described(characters, settings, found)
     if settings.support == "bootstrap":
+        if progress.is_watched and result.tree:  # a quick search has shown nothing yet, and the replicates take long
+            progress.show(_as_shown(result.tree, settings))
         build = partial(_replicate, characters, settings, progress.silent())
         units = resampling_units(alignment)
         replicates = bootstrap(build, units, settings.replicates, settings.seed, progress.part(share, 1))
